@@ -1,0 +1,271 @@
+"""What a session is, whichever agent wrote it.
+
+An `Outline` is what one quick pass keeps. A `Work` is what a turn did, and is loaded when the turn is opened.
+Times are seconds since the epoch. Positions (`at`, `start`, `end`) order things within one session; only
+the source knows what they count.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+VERSION = "0.1.0"
+
+TurnKind = Literal["prompt", "command", "shell"]
+SegmentKind = Literal["text", "thinking", "output", "error", "interrupted", "nudge"]
+Outcome = Literal["pending", "ok", "failed", "refused", "interrupted"]
+Status = Literal["working", "waiting", "idle", "ended", "unknown"]
+
+
+class UnreadableError(Exception):
+    """A session cannot be read. The message names the cause for the user, and holds no transcript text."""
+
+
+class RefusalError(ValueError):
+    """What the user asked for will not be done. The message says why."""
+
+
+@dataclass(slots=True)
+class Segment:
+    """A run of text in a turn: the agent's own, a command's `output`, or a `nudge` from a hook or a notification."""
+
+    kind: SegmentKind
+    text: str
+    at: int
+    closing: bool = False
+    """Text that ended the turn until a nudge drew more."""
+
+
+@dataclass(slots=True)
+class Turn:
+    """One thing that the user typed, and all that followed until the next."""
+
+    prompt: str
+    kind: TurnKind
+    key: str
+    """Unique in the session, and shared with the turn's copies in forks."""
+    time: float | None
+    start: int
+    end: int = 0
+    rewound: bool = False
+    images: int = 0
+    pastes: tuple[tuple[int, int], ...] = ()
+    """Ranges of `prompt` that were pasted."""
+    segments: list[Segment] = field(default_factory=list)
+    touched: list[str] = field(default_factory=list)
+    """Paths that the turn tried to edit. Its `Work` says which it did."""
+    delegates: bool = False
+    """It may have edited files beyond `touched`, as a subagent does."""
+    commit: str | None = None
+
+    @property
+    def answers(self) -> list[Segment]:
+        """The final answer, after any earlier endings."""
+        texts = [segment for segment in self.segments if segment.kind == "text"]
+        return [segment for segment in texts[:-1] if segment.closing] + texts[-1:]
+
+    @property
+    def answer(self) -> str | None:
+        for segment in reversed(self.segments):
+            if segment.kind == "text":
+                return segment.text
+        return None
+
+
+@dataclass(slots=True)
+class Compaction:
+    before: int
+    """The index of the first turn that came after it."""
+    summary: str = ""
+
+
+@dataclass(slots=True)
+class Outline:
+    turns: list[Turn] = field(default_factory=list)
+    compactions: list[Compaction] = field(default_factory=list)
+    id: str | None = None
+    """As recorded. Where there is a file, its name is the better guide."""
+    title: str | None = None
+    cwd: str | None = None
+    branches: list[str] = field(default_factory=list)
+    forked_from: str | None = None
+    pull_request: str | None = None
+    ledger: Counter[str] = field(default_factory=Counter)
+    """Every line once: `USED`, `ignored(reason)` or `problem(reason)`."""
+    rewrites: int = 0
+    """Counts changes to any turn but the last, so that followers know when to look back."""
+
+    def add(self, turn: Turn) -> Turn:
+        if self.turns:
+            self.turns[-1].end = turn.start
+        self.turns.append(turn)
+        return turn
+
+    def say(self, kind: SegmentKind, text: str, at: int) -> None:
+        """Add to the last turn. Blank text, and text before any turn, is not kept."""
+        if self.turns and text and not text.isspace():
+            self.turns[-1].segments.append(Segment(kind, text, at))
+
+    def rewind(self, first: int) -> None:
+        for turn in self.turns[first:]:
+            turn.rewound = True
+        self.rewrites += 1
+
+    def note_branch(self, branch: str) -> None:
+        if branch and branch not in self.branches:
+            self.branches.append(branch)
+
+    @property
+    def name(self) -> str:
+        """The title, or what stands in for one."""
+        prompts = (turn.prompt for turn in self.turns if turn.kind == "prompt" and turn.prompt)
+        return self.title or next(prompts, self.turns[0].prompt if self.turns else "")
+
+    @property
+    def problems(self) -> dict[str, int]:
+        return {key.removeprefix(problem("")): n for key, n in self.ledger.items() if key.startswith(problem(""))}
+
+
+class Seen:
+    """Tells a follower from which turn on an outline may have changed since it last asked."""
+
+    def __init__(self) -> None:
+        self._outline: Outline | None = None
+        self._rewrites = self._turns = 0
+
+    def first_changed(self, outline: Outline) -> int:
+        grown = outline is self._outline and outline.rewrites == self._rewrites
+        first = max(0, self._turns - 1) if grown else 0
+        self._outline, self._rewrites, self._turns = outline, outline.rewrites, len(outline.turns)
+        return first
+
+
+USED = "used"
+
+
+def ignored(reason: str) -> str:
+    return f"ignored: {reason}"
+
+
+def problem(reason: str) -> str:
+    return f"problem: {reason}"
+
+
+class Usage(NamedTuple):
+    """Token counts. `input_tokens` includes both kinds of cached input."""
+
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+
+
+def total_usage(parts: list[Usage]) -> Usage:
+    return Usage(*map(sum, zip(*parts, strict=True)))
+
+
+class Image(NamedTuple):
+    media_type: str
+    data: str
+    """Base64, as recorded and unchecked. Empty where the store only names the image."""
+
+
+class Edit(NamedTuple):
+    """One successful change to one file."""
+
+    path: str
+    hunks: tuple[tuple[str, str], ...]
+    """The changed parts, each as its text before and after."""
+    whole: tuple[str, str] | None = None
+    """The whole file before and after, where the transcript has it."""
+    counts: tuple[int, int] | None = None
+    """Lines added and removed, where the transcript has them."""
+
+
+class Todo(NamedTuple):
+    text: str
+    state: Literal["pending", "active", "done"]
+
+
+class Question(NamedTuple):
+    text: str
+    answer: str | None
+
+
+@dataclass(slots=True)
+class Call:
+    """A tool call and its result."""
+
+    name: str
+    target: str
+    input: object
+    """A JSON value."""
+    at: int
+    outcome: Outcome = "pending"
+    output: str = ""
+    spill: str | None = None
+    """Names output too long for the transcript, for `Reader.output`."""
+    feedback: str | None = None
+    """What the user said on refusing it."""
+    edits: list[Edit] = field(default_factory=list)
+    plan: str | None = None
+    todos: list[Todo] | None = None
+    questions: list[Question] = field(default_factory=list)
+    subagent: "Work | None" = None
+
+
+@dataclass(slots=True)
+class Work:
+    """What a turn did. For a subagent, `turn.prompt` is its task and `turn.answer` its report."""
+
+    turn: Turn
+    calls: list[Call] = field(default_factory=list)
+    images: list[Image] = field(default_factory=list)
+    usage: Usage | None = None
+    """Its own, without its subagents'. None where nothing is recorded."""
+    models: list[str] = field(default_factory=list)
+    seconds: float | None = None
+
+    @property
+    def steps(self) -> list[Segment | Call]:
+        steps: list[Segment | Call] = [*self.turn.segments, *self.calls]
+        return sorted(steps, key=lambda step: step.at)
+
+    def family(self) -> "list[Work]":
+        """This work and that of its subagents, at any depth."""
+        return [self, *(work for call in self.calls if call.subagent for work in call.subagent.family())]
+
+    def edits(self) -> list[Edit]:
+        return [
+            edit for call in self.calls for edit in (*call.edits, *(call.subagent.edits() if call.subagent else ()))
+        ]
+
+
+class Summary(NamedTuple):
+    """What a list of sessions shows, known without reading the session."""
+
+    title: str
+    """As recorded: it may be a whole first prompt, of many lines."""
+    cwd: str | None
+    last_active: float
+    branch: str | None = None
+    scripted: bool = False
+    status: Status | None = None
+    """What the transcript itself tells, for an agent with no registry. `working` lapses when the file goes quiet."""
+
+
+class Run(NamedTuple):
+    """An agent's process, as its registry describes it."""
+
+    session: str
+    pid: int
+    cwd: str
+    status: Status
+    """`ended` when the process is gone, and `unknown` when it cannot be confirmed."""
+    since: float
+    acted: float
+    """When the user last started, resumed, cleared or prompted it."""
+    host: Literal["terminal", "editor", "script"]
+    waiting_for: str | None = None
+    needs_user: bool = False
+    """It waits for a permission or an answer, as opposed to showing a dialog that the user opened."""

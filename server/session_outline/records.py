@@ -1,0 +1,105 @@
+"""JSON lines to records, and records' fields to values of a known type."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+Record = dict[str, Any]
+
+_loads: Callable[[bytes], Any]
+try:
+    from orjson import loads as _loads
+except ImportError:  # The VSIX has no build of it for this interpreter.
+
+    def _loads(line: bytes) -> Any:
+        return _loads_leniently(line)
+
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_NAME = re.compile(r"[A-Za-z][\w.:/-]{0,47}", re.ASCII)
+_YEAR_3000 = 32_503_680_000
+
+
+def decode(line: bytes) -> Record | None:
+    """The JSON object on a line, or None if it holds anything else."""
+    try:
+        try:
+            value = _loads(line)
+        except ValueError:
+            value = _loads_leniently(line)
+    except (ValueError, RecursionError):
+        return None
+    return value if type(value) is dict else None
+
+
+def _loads_leniently(line: bytes) -> Any:
+    """Accept what real files hold and orjson refuses: a BOM, bad UTF-8, raw control characters, lone surrogates."""
+    value = json.loads(line.decode("utf-8-sig", "replace"), strict=False)
+    if b"\\ud" in line or b"\\uD" in line:
+        return json.loads(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
+    return value
+
+
+def pretty(value: object) -> str:
+    """A JSON value for people to read. Strings, at the top or in a flat object, keep their line breaks."""
+    if isinstance(value, dict):
+        return "\n".join(f"{key}: {_pretty_value(item)}" for key, item in value.items())
+    return _pretty_value(value)
+
+
+def _pretty_value(value: object) -> str:
+    try:
+        return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    except RecursionError:
+        return "(nested too deeply to show)"
+
+
+def leaves(value: object) -> Iterator[str]:
+    """The strings in a JSON value, without its keys."""
+    stack = [value]
+    while stack:
+        item = stack.pop()
+        if isinstance(item, str):
+            yield item
+        elif isinstance(item, dict | list):
+            stack += reversed(item.values() if isinstance(item, dict) else item)
+
+
+def string(value: object) -> str:
+    return value if type(value) is str else ""
+
+
+def mapping(value: object) -> Record:
+    return value if type(value) is dict else {}
+
+
+def mappings(value: object) -> list[Record]:
+    return [item for item in value if type(item) is dict] if type(value) is list else []
+
+
+def strings(value: object) -> list[str]:
+    return [item for item in value if type(item) is str] if type(value) is list else []
+
+
+def count(value: object) -> int:
+    return value if type(value) is int and 0 < value < 2**53 else 0
+
+
+def moment(value: object) -> float | None:
+    """Seconds since the epoch, from ISO 8601 text or from milliseconds."""
+    if type(value) is str:
+        try:
+            time = datetime.fromisoformat(value)
+        except ValueError:
+            return None
+        seconds = (time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp()
+    else:
+        seconds = count(value) / 1000
+    return seconds if 0 < seconds < _YEAR_3000 else None
+
+
+def type_name(value: object) -> str:
+    """A record's type as it may stand in a log or a bug report: never free text."""
+    return value if type(value) is str and _NAME.fullmatch(value) else "(unnamed)"

@@ -1,0 +1,253 @@
+"""Whole lines of a file that grows, and that may at any time be cut, replaced or rewritten."""
+
+import io
+import os
+import stat
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import BinaryIO, NamedTuple, Protocol
+
+from .model import UnreadableError
+from .records import decode
+
+MAX_LINE = 64 << 20
+CHUNK = 512 << 10
+_ANCHOR = 256
+
+
+class Stamp(NamedTuple):
+    """Changes whenever a file does, and costs no read."""
+
+    size: int
+    modified_ns: int
+    changed_ns: int = 0
+    inode: int = 0
+
+
+def stamp_of(status: os.stat_result) -> Stamp:
+    return Stamp(status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
+
+
+class Batch(NamedTuple):
+    at: int
+    lines: list[bytes]
+    """Each with its newline, so that their lengths give their positions."""
+    restart: bool = False
+    """All earlier batches are void, and the next one is the start."""
+    overlong: int = 0
+    """Lines dropped for passing `MAX_LINE`."""
+
+
+class Lines(Protocol):
+    """Lines that can be read onwards, and again by position."""
+
+    @property
+    def progress(self) -> float: ...
+
+    def read(self) -> Batch | None:
+        """The next slice, or None when nothing is new."""
+
+    def between(self, start: int, end: int) -> Iterator[Batch]: ...
+
+
+@contextmanager
+def open_regular(path: str) -> Iterator[tuple[BinaryIO, Stamp]]:
+    """Open a regular file. A pipe or a device is refused without waiting on it."""
+    try:
+        descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0))
+        try:
+            status = os.fstat(descriptor)
+            if not stat.S_ISREG(status.st_mode):
+                raise UnreadableError(f"{path} is not a regular file")
+            with open(descriptor, "rb", buffering=0, closefd=False) as file:
+                yield file, stamp_of(status)
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        raise explain(path, error) from None
+
+
+def explain(path: str, error: OSError) -> UnreadableError:
+    if isinstance(error, FileNotFoundError):
+        return UnreadableError(f"{path} was deleted or moved")
+    return UnreadableError(f"{path} cannot be read: {error.strerror or type(error).__name__}")
+
+
+def read_at(file: BinaryIO, at: int, size: int) -> bytes:
+    file.seek(at)
+    return file.read(size)
+
+
+def read_small(path: str, limit: int) -> bytes:
+    with open_regular(path) as (file, stamp):
+        if stamp.size > limit:
+            raise UnreadableError(f"{path} is larger than the limit of {limit:,} bytes")
+        return file.read(stamp.size)
+
+
+class Bookmark(NamedTuple):
+    """A place in a file, with enough of the bytes before it to tell an append from a rewrite."""
+
+    stamp: Stamp
+    offset: int
+    first: bytes
+    last: bytes
+
+    @classmethod
+    def at(cls, file: BinaryIO, stamp: Stamp, offset: int) -> "Bookmark":
+        size = min(offset, _ANCHOR)
+        first = read_at(file, 0, size)
+        if first.startswith((b"\xff\xfe", b"\xfe\xff")):
+            raise UnreadableError("the transcript was saved as UTF-16; save it as UTF-8")
+        return cls(stamp, offset, first, read_at(file, offset - size, size))
+
+    def holds(self, file: BinaryIO, stamp: Stamp) -> bool:
+        if stamp == self.stamp:
+            return True
+        if stamp.inode != self.stamp.inode or stamp.size < self.stamp.size:
+            return False
+        if stamp.size == self.stamp.size:
+            # An append sets the file's time just before its size. Only a size that stays means a rewrite.
+            time.sleep(0.001)
+            if os.fstat(file.fileno()).st_size == stamp.size:
+                return False
+        return Bookmark.at(file, self.stamp, self.offset) == self
+
+
+class _Splitter:
+    """Cuts consecutive chunks into whole lines, holding back the unfinished one."""
+
+    def __init__(self, at: int) -> None:
+        self.at = at
+        self.held: list[bytes] = []
+        self.held_size = 0
+
+    def split(self, chunk: bytes) -> Batch:
+        lines = io.BytesIO(chunk).readlines()
+        rest = lines.pop() if lines and not chunk.endswith(b"\n") else b""
+        overlong = 0
+        if lines and self.held_size:
+            if self.held_size + len(lines[0]) > MAX_LINE:
+                self.at += self.held_size + len(lines.pop(0))
+                overlong = 1
+            else:
+                lines[0] = b"".join((*self.held, lines[0]))
+            self.held, self.held_size = [], 0
+        batch = Batch(self.at, lines, overlong=overlong)
+        self.at += sum(map(len, lines))
+        if rest:
+            self.held_size += len(rest)
+            self.held = [*self.held, rest] if self.held_size <= MAX_LINE else []
+        return batch
+
+
+class Tail:
+    """`Lines` of a file. Only appended bytes are read, and none while the file is unchanged."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self._rewind()
+
+    def _rewind(self) -> None:
+        self._bookmark: Bookmark | None = None
+        self._splitter = _Splitter(0)
+        # A whole record that lacks its newline is handed out at once, and skipped when the newline comes.
+        self._shown = b""
+
+    @property
+    def progress(self) -> float:
+        mark = self._bookmark
+        return mark.offset / mark.stamp.size if mark and mark.stamp.size else 0.0
+
+    def read(self) -> Batch | None:
+        with open_regular(self.path) as (file, stamp):
+            mark = self._bookmark
+            if mark and not mark.holds(file, stamp):
+                return self._restart()
+            offset = mark.offset if mark else 0
+            chunk = read_at(file, offset, min(CHUNK, stamp.size - offset)) if stamp.size > offset else b""
+            if not chunk:
+                return self._unterminated()
+            self._bookmark = Bookmark.at(file, stamp, offset + len(chunk))
+        batch = self._splitter.split(chunk)
+        if self._shown and (batch.lines or batch.overlong):
+            if batch.overlong or batch.lines[0].rstrip() != self._shown:
+                return self._restart()
+            self._shown = b""
+            return Batch(batch.at + len(batch.lines[0]), batch.lines[1:])
+        return batch
+
+    def _restart(self) -> Batch:
+        self._rewind()
+        return Batch(0, [], restart=True)
+
+    def _unterminated(self) -> Batch | None:
+        held = self._splitter.held
+        if self._shown:
+            grew = self._splitter.held_size > len(self._shown) and b"".join(held).rstrip() != self._shown
+            return self._restart() if grew else None
+        if not b"".join(held[-2:]).rstrip().endswith(b"}") or decode(line := b"".join(held)) is None:
+            return None
+        self._shown = line.rstrip()
+        return Batch(self._splitter.at, [line])
+
+    def between(self, start: int, end: int) -> Iterator[Batch]:
+        with open_regular(self.path) as (file, _):
+            yield from forward(file, start, end)
+
+
+class Blob:
+    """`Lines` of bytes that are already in memory and do not change."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self._batches = self.between(0, len(data))
+        self.progress = 0.0
+
+    def read(self) -> Batch | None:
+        batch = next(self._batches, None)
+        self.progress = batch.at / len(self._data) if batch else 1.0
+        return batch
+
+    def between(self, start: int, end: int) -> Iterator[Batch]:
+        return forward(io.BytesIO(self._data), start, end)
+
+
+def forward(file: BinaryIO, start: int, end: int, size: int = CHUNK) -> Iterator[Batch]:
+    """The lines of a range, in reads that grow from `size`. The last line may lack its newline."""
+    splitter = _Splitter(start)
+    while start < end and (chunk := read_at(file, start, min(size, end - start))):
+        start += len(chunk)
+        size = min(size * 2, CHUNK)
+        yield splitter.split(chunk)
+    if splitter.held:
+        yield Batch(splitter.at, [b"".join(splitter.held)])
+
+
+def positioned(batches: Iterator[Batch]) -> Iterator[tuple[int, bytes]]:
+    for at, lines, *_ in batches:
+        for line in lines:
+            yield at, line
+            at += len(line)
+
+
+def backward(file: BinaryIO, start: int, end: int, size: int = 8 << 10) -> Iterator[tuple[int, bytes]]:
+    """The lines of a range with their positions, last first, in reads that grow from `size`."""
+    held: list[bytes] = []
+    held_size = 0
+    while end > start:
+        at = max(start, end - size)
+        chunk = read_at(file, at, end - at)
+        stop = len(chunk)
+        # The newline that ends the range belongs to the last line, and starts no other.
+        limit = stop if held_size else stop - 1
+        while (cut := chunk.rfind(b"\n", 0, limit)) >= 0:
+            if held_size <= MAX_LINE:
+                yield at + cut + 1, b"".join((chunk[cut + 1 : stop], *held))
+            held, held_size, stop, limit = [], 0, cut + 1, cut
+        held_size += stop
+        held = [chunk[:stop], *held] if held_size <= MAX_LINE else []
+        end, size = at, min(size * 2, CHUNK)
+    if held:
+        yield start, b"".join(held)

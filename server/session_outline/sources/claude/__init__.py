@@ -1,0 +1,5 @@
+"""Claude Code's sessions."""
+
+from .source import ClaudeSource
+
+__all__ = ["ClaudeSource"]

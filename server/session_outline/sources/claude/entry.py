@@ -1,0 +1,132 @@
+"""What a list shows of a Claude Code transcript, without reading all of it."""
+
+import os
+import re
+from typing import BinaryIO
+
+from ...model import Summary
+from ...records import Record, decode, mapping, moment, string
+from ...tail import Stamp, Tail, backward, forward, open_regular, positioned
+from ...workspace import Workspace
+from ..jsonl import FileEntry
+from . import heads
+from .files import SessionFiles
+from .folders import is_filed_under, may_be_named
+from .outline import ClaudeParser, attached_input
+from .queue import queued_input
+from .reader import ClaudeReader
+from .titles import Titles, held_uuids
+from .typed import Typed, read_input
+
+_TITLE_WINDOW = 32 << 10
+_OPENING_WINDOW = 1 << 20
+_TITLE = re.compile(rb'"(?:custom-title|ai-title|summary)"')
+_MESSAGE = b'{"parentUuid":'
+
+
+class ClaudeEntry(FileEntry):
+    def __init__(self, path: str, stamp: Stamp) -> None:
+        self._files = SessionFiles(path)
+        super().__init__(self._files.id, path, stamp)
+        self._opening = Summary("", None, 0.0)
+        self._titles = Titles()
+        self._leaves: set[str] = set()
+        self._opened = False
+        """Whether the first prompt has been seen. A session can begin with commands."""
+        self._settled = False
+
+    def reader(self) -> ClaudeReader:
+        return ClaudeReader(Tail(self.path), self._files)
+
+    def glance(self, file: BinaryIO, start: int, end: int) -> Summary | None:
+        if start and (self._opened or start > _OPENING_WINDOW):
+            self._read_titles(file, start, end)
+        elif not self._read_opening(file, end):
+            return None
+        return self._titled(self._read_ending(file, start, end))
+
+    def _read_opening(self, file: BinaryIO, end: int) -> bool:
+        """Read up to the first prompt, however far in it is, and the titles near the end."""
+        parser = ClaudeParser()
+        outline, reached = parser.outline, 0
+        for at, line in positioned(forward(file, 0, end, 4 << 10)):
+            if heads.head_of(line) is None:
+                parser.parse_line(heads.without_images(line), at)
+            reached = at + len(line)
+            self._opened = bool(outline.turns and outline.turns[-1].kind == "prompt" and outline.turns[-1].prompt)
+            if self._opened:
+                break
+        self._opening = Summary(outline.name, outline.cwd, 0.0)
+        self._titles, self._leaves = parser.titles, set(parser.first_at)
+        self._settled = end - reached <= _TITLE_WINDOW and not parser.titles.summaries
+        self._read_titles(file, max(reached, end - _TITLE_WINDOW), end)
+        return bool(outline.turns)
+
+    def _read_titles(self, file: BinaryIO, start: int, end: int) -> None:
+        known = len(self._titles.summaries)
+        for batch in forward(file, start, end):
+            for line in batch.lines:
+                if not line.startswith(_MESSAGE) and _TITLE.search(line) and (record := decode(line)):
+                    self._titles.take(record)
+        self._settled = self._settled and len(self._titles.summaries) == known
+
+    def _read_ending(self, file: BinaryIO, start: int, end: int) -> Summary:
+        summary = self._summary or self._opening._replace(last_active=self.stamp.modified_ns / 1e9)
+        for _, line in backward(file, start, end):
+            if heads.head_of(line) in (heads.PROGRESS, heads.ATTACHMENT, heads.BOOKS):
+                continue
+            record = decode(line) or {}
+            if (record.get("type") in ("user", "assistant") or _typed_at(record)) and (
+                time := moment(record.get("timestamp"))
+            ):
+                entrypoint = string(record.get("entrypoint"))
+                return summary._replace(
+                    last_active=time,
+                    branch=string(record.get("gitBranch")) or summary.branch,
+                    scripted=entrypoint.startswith("sdk") if entrypoint else summary.scripted,
+                )
+        return summary
+
+    def _titled(self, summary: Summary) -> Summary:
+        title = self._titles.best(self._leaves.__contains__, self._files.chose_title)
+        return summary._replace(title=title or self._opening.title, cwd=self._opening.cwd)
+
+    def settle(self) -> None:
+        if self.summary() is None or self._settled:
+            return
+        with open_regular(self.path) as (file, stamp):
+            self._titles = Titles()
+            self._read_titles(file, 0, stamp.size)
+            if self._titles.summaries and not (self._titles.custom or self._titles.generated):
+                lines = (line for batch in forward(file, 0, stamp.size) for line in batch.lines)
+                self._leaves = held_uuids(set(self._titles.summaries), lines)
+        self._settled = True
+        self._summary = self._summary and self._titled(self._summary)
+
+    def typed_at(self, line: bytes) -> float | None:
+        return None if heads.head_of(line) else _typed_at(decode(heads.without_images(line)) or {})
+
+    def folder(self, workspace: Workspace) -> str | None:
+        summary = self.summary()
+        if recorded := super().folder(workspace):
+            return recorded
+        # A folder's name is ambiguous only among directories that are encoded alike. A session that was
+        # recorded anywhere else was moved or linked here, by Claude Code or by the user.
+        name = os.path.basename(os.path.dirname(self.path))
+        if summary is None or (summary.cwd and may_be_named(summary.cwd, name)):
+            return None
+        return next((root.path for root in workspace.roots if is_filed_under(root.path, name)), None)
+
+
+def _typed_at(record: Record) -> float | None:
+    found: object = None
+    match record.get("type"):
+        case "user" if record.get("isSidechain") is not True:
+            found = read_input(mapping(record.get("message")).get("content"), record)
+        case "attachment" if mapping(record.get("attachment")).get("type") == "queued_command":
+            found = attached_input(record)
+        case "queue-operation" if record.get("operation") == "enqueue":
+            found = queued_input(record)
+        case "system" if record.get("subtype") == "local_command":
+            found = read_input(record.get("content"), record)
+    return moment(record.get("timestamp")) if isinstance(found, Typed) else None

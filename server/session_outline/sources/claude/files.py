@@ -1,0 +1,88 @@
+"""The files that belong to a transcript: its subagents, its spilled output and the note on its title."""
+
+import os
+import re
+
+from ...model import UnreadableError
+from ...records import Record, decode, mapping, string
+from ...tail import MAX_LINE, Tail, positioned, read_small
+from ..jsonl import lies_inside, scan
+
+_AGENT_FILE = re.compile(r"agent-([\w-]+)\.jsonl")
+
+
+class SessionFiles:
+    """Nothing named in a transcript becomes a path: files are listed, and then picked by name."""
+
+    def __init__(self, transcript: str) -> None:
+        self._project, name = os.path.split(transcript)
+        self.id = name.removesuffix(".jsonl")
+        self._firsts: dict[str, Record] = {}
+
+    def _folders(self, name: str) -> list[str]:
+        """When a session moves to a worktree's project, its folder may stay behind."""
+        store = os.path.dirname(self._project)
+        others = scan(store, []) if os.path.basename(store) == "projects" else []
+        projects = dict.fromkeys([self._project, *(item.path for item in others)])
+        folders = {os.path.join(project, self.id, name): project for project in projects}
+        return [path for path, project in folders.items() if os.path.isdir(path) and lies_inside(path, project)]
+
+    def subagents(self) -> dict[str, str]:
+        """The transcripts of its subagents, by agent id."""
+        found = {}
+        folders = self._folders("subagents")
+        while folders:
+            for item in scan(folders.pop(), []):
+                if item.is_dir(follow_symlinks=False):
+                    folders.append(item.path)
+                elif (name := _AGENT_FILE.fullmatch(item.name)) and item.is_file(follow_symlinks=False):
+                    found[name[1]] = item.path
+        # 2.0 puts the subagents of all sessions beside the sessions.
+        for item in scan(self._project, []):
+            name = _AGENT_FILE.fullmatch(item.name)
+            if name and item.is_file(follow_symlinks=False) and self._first(item.path).get("sessionId") == self.id:
+                found[name[1]] = item.path
+        return found
+
+    def subagent(self, subagents: dict[str, str], agent_id: str, call_id: str, task: str) -> str | None:
+        """The transcript of the subagent that a call started. While it runs, no result has named it yet."""
+        if agent_id in subagents:
+            return subagents[agent_id]
+        notes = {
+            path: _note(path.removesuffix(".jsonl") + ".meta.json").get("toolUseId") for path in subagents.values()
+        }
+        for path, owner in notes.items():
+            if owner and owner == call_id:
+                return path
+        unclaimed = (path for path, owner in notes.items() if not owner)
+        return next(
+            (path for path in unclaimed if mapping(self._first(path).get("message")).get("content") == task), None
+        )
+
+    def _first(self, path: str) -> Record:
+        if not self._firsts.get(path):
+            try:
+                _, line = next(positioned(Tail(path).between(0, MAX_LINE)), (0, b""))
+            except UnreadableError:
+                return {}
+            self._firsts[path] = decode(line) or {}
+        return self._firsts[path]
+
+    def spilled(self, name: str) -> str:
+        for folder in self._folders("tool-results"):
+            for item in scan(folder, []):
+                if item.name == name and item.is_file(follow_symlinks=False):
+                    return read_small(item.path, MAX_LINE).decode("utf-8", "replace")
+        raise UnreadableError("the whole output is no longer in the session's tool-results folder")
+
+    def chose_title(self, title: str) -> bool:
+        """False for a title that `/clear` carried over or that `/branch` made up."""
+        note = _note(os.path.join(self._project, self.id, "custom-title.json"))
+        return string(note.get("customTitle")) != title or note.get("by") not in ("carried", "auto")
+
+
+def _note(path: str) -> Record:
+    try:
+        return {} if os.path.islink(path) else decode(read_small(path, 1 << 20)) or {}
+    except UnreadableError:
+        return {}

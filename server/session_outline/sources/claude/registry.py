@@ -1,0 +1,61 @@
+"""The running Claude Code processes, from `sessions/<pid>.json`."""
+
+import os
+import re
+
+from ...model import Run, Status, UnreadableError
+from ...processes import is_alive
+from ...records import Record, count, decode, moment, string
+from ...tail import Stamp, read_small
+from ..jsonl import scan, stamp_inside
+
+SESSION_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,127}")
+_NAME = re.compile(r"\d+\.json")
+_STATUS: dict[str, Status] = {"": "idle", "idle": "idle", "shell": "idle", "busy": "working", "waiting": "waiting"}
+
+
+class Registry:
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+        self._entries: dict[str, tuple[Stamp | None, Record]] = {}
+
+    def runs(self) -> list[Run] | None:
+        if not os.access(self.folder, os.R_OK | os.X_OK):
+            return None
+        items = [item for item in scan(self.folder, []) if _NAME.fullmatch(item.name)]
+        stamps = {item.path: stamp for item in items if (stamp := stamp_inside(item, self.folder))}
+        self._entries = {path: self._entry(path, stamp) for path, stamp in stamps.items()}
+        return [_run(record) for _, record in self._entries.values() if record]
+
+    def _entry(self, path: str, stamp: Stamp) -> tuple[Stamp | None, Record]:
+        known_stamp, known = self._entries.get(path, (None, {}))
+        if known_stamp == stamp:
+            return stamp, known
+        try:
+            record = decode(read_small(path, 1 << 20)) or {}
+        except UnreadableError:
+            record = {}
+        if count(record.get("pid")) and SESSION_ID.fullmatch(string(record.get("sessionId"))):
+            return stamp, record
+        # Half written, perhaps. What it last said stands, and it is tried again.
+        return None, known
+
+
+def _run(record: Record) -> Run:
+    pid, started = count(record["pid"]), moment(record.get("startedAt"))
+    ticks = string(record.get("procStart")) or str(count(record.get("procStart")) or "")
+    alive = is_alive(pid, ticks, string(record.get("pidDomain")), started)
+    status = _STATUS.get(string(record.get("status")), "unknown") if alive else "unknown" if alive is None else "ended"
+    waiting_for = (string(record.get("waitingFor")) or "input needed") if status == "waiting" else None
+    entrypoint = string(record.get("entrypoint"))
+    return Run(
+        session=record["sessionId"],
+        pid=pid,
+        cwd=string(record.get("cwd")),
+        status=status,
+        since=moment(record.get("statusUpdatedAt")) or moment(record.get("updatedAt")) or started or 0.0,
+        acted=max(moment(record.get(key)) or 0.0 for key in ("startedAt", "sessionSince", "promptedAt")),
+        host="script" if entrypoint.startswith("sdk") else "editor" if entrypoint == "claude-vscode" else "terminal",
+        waiting_for=waiting_for,
+        needs_user=waiting_for not in (None, "dialog open"),
+    )

@@ -1,0 +1,158 @@
+"""What every agent's source offers to the layers above: discover, summarise, read on, load a turn.
+
+A source and all that it hands out are used from one thread at a time. Failures that the user should hear of
+are `UnreadableError`, and cost only the session at hand.
+"""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import ClassVar, NamedTuple
+
+from ..model import Call, Outline, Run, Summary, Turn, UnreadableError, Usage, Work
+from ..records import Record
+from ..tail import Lines, Stamp
+from ..workspace import Workspace, absolute
+
+
+class Reader(ABC):
+    """One session, read in slices and then followed."""
+
+    outline: Outline
+    """Grows in place. A new object replaces it when the session has to be read again."""
+    progress: float = 1.0
+    thorough: bool = False
+    """Set before reading to parse every line, also those that a quick test would skip."""
+
+    @abstractmethod
+    def read(self) -> bool:
+        """Take in the next slice, of a few milliseconds' work. False when nothing was new."""
+
+    def read_all(self) -> Outline:
+        while self.read():
+            pass
+        return self.outline
+
+    @abstractmethod
+    def work(self, index: int) -> Work: ...
+
+    def usage(self) -> Usage | None:
+        """Of the session and its subagents, each response once. None where the store records none."""
+        return None
+
+    def span(self) -> tuple[float, float] | None:
+        """The least and the greatest time recorded."""
+        times = [turn.time for turn in self.outline.turns if turn.time]
+        return (min(times), max(times)) if times else None
+
+    def output(self, call: Call) -> str:
+        """All of a call's output, also where it was spilled to a file."""
+        return call.output
+
+    def commit(self, turn: Turn) -> str:
+        """The commit that a turn is linked to, as a patch."""
+        raise UnreadableError(f"commit {turn.commit} is not at hand")
+
+
+class Entry(ABC):
+    """One stored session. While anyone holds it and the session stays where it is, `discover` returns this object."""
+
+    id: str
+    path: str
+    stamp: Stamp
+    """As of the last `discover`. Its size is the session's, in bytes, or 0 if that is not known."""
+    fallback: bool = False
+    """A copy, listed only when no other entry has its id."""
+
+    @abstractmethod
+    def summary(self) -> Summary | None:
+        """None if this is not a session: empty, bookkeeping only, or a subagent's. Free while `stamp` stays."""
+
+    def settle(self) -> None:
+        """Make `summary` exact, where it was a guess from the two ends of a file. This may read all of it."""
+        return
+
+    def prompted(self) -> float:
+        """When the user last typed in it. Never later than its last activity, and free while `stamp` stays."""
+        summary = self.summary()
+        return summary.last_active if summary else 0.0
+
+    def folder(self, workspace: Workspace) -> str | None:
+        """The directory that ties it to the workspace, if any does. Usually the recorded one."""
+        summary = self.summary()
+        return summary.cwd if summary and summary.cwd and workspace.place(summary.cwd) else None
+
+    @abstractmethod
+    def reader(self) -> Reader:
+        """A new reader, which has read nothing yet."""
+
+
+class Setup(NamedTuple):
+    location: str | None
+    """The user's choice of where the store is, in place of the usual one."""
+    trusted: bool
+    """Whether programs may be run on the workspace's folders."""
+    read_lines: Callable[[Lines], Reader]
+    """A reader for a transcript of any known agent, for a store that embeds other agents' transcripts."""
+
+    def root(self, variable: str | None, usual: str) -> str:
+        """The store's folder: the user's choice, else the agent's own variable, else the usual place."""
+        return absolute(self.location or (variable and os.environ.get(variable)) or usual)
+
+
+class Panel(NamedTuple):
+    """The agent's own VS Code extension."""
+
+    extension: str
+    view_type: str
+    link: str
+    """The path and query of the URI that opens a session there, with `{id}` in it."""
+
+
+class Source(ABC):
+    agent: ClassVar[str]
+    label: ClassVar[str]
+    panel: ClassVar[Panel | None] = None
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.looked: list[str] = []
+        """Where the last `discover` looked, and why, for the log and for `doctor`."""
+        self.troubles: list[str] = []
+        """What the last `discover` could not read."""
+
+    @abstractmethod
+    def stores(self) -> list[str]:
+        """The folders that the agent keeps its sessions in, whether or not they exist. Nothing is written there."""
+
+    @abstractmethod
+    def discover(self, workspace: Workspace, everywhere: bool) -> list[Entry]:
+        """Entries that may be the workspace's, or all, with fresh stamps. It is polled, and reads no transcript."""
+
+    def watched(self, entries: list[Entry]) -> list[str]:
+        """Folders in which a file event is a reason to discover again, the most telling first.
+
+        `entries` are the workspace's sessions, newest first. Subfolders are not watched.
+        """
+        del entries
+        return self.stores()
+
+    def runs(self) -> list[Run] | None:
+        """The agent's processes, or None where it keeps no registry."""
+        return None
+
+    def resume(self, session: str) -> list[str] | None:
+        """The program and arguments that resume a session, if there are any and the id is well-formed."""
+        del session
+        return None
+
+    def adopt(self, path: str, records: list[Record]) -> Entry | None:
+        """An entry for a file that the user named, if it is this agent's. `records` are its first ones."""
+        del path, records
+        return None
+
+    @classmethod
+    def read_lines(cls, lines: Lines, records: list[Record]) -> Reader | None:
+        """A reader for lines that have no file, if they are this agent's. `records` are their first ones."""
+        del lines, records
+        return None

@@ -1,0 +1,195 @@
+"""What sources that keep one JSON record a line have in common."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import BinaryIO, Generic, TypeVar
+
+from ..model import Outline, Summary, UnreadableError, Work, ignored, problem
+from ..records import Record, decode, moment
+from ..tail import MAX_LINE, Bookmark, Lines, Stamp, backward, open_regular, positioned, stamp_of
+from .interface import Entry, Reader
+
+NOT_A_RECORD = problem("not a JSON object")
+_KEPT_WORK = 8
+
+
+class Parser(ABC):
+    """A source's pure core: records in, an outline out. It never raises on what a record holds."""
+
+    def __init__(self) -> None:
+        self.outline = Outline()
+
+    @abstractmethod
+    def take(self, record: Record, at: int) -> str:
+        """Add a record to the outline, and return its entry for the ledger."""
+
+    def parse(self, lines: list[bytes], at: int) -> None:
+        for line in lines:
+            self.parse_line(line, at)
+            at += len(line)
+
+    def parse_line(self, line: bytes, at: int) -> None:
+        record = decode(line)
+        if record is not None:
+            self.outline.ledger[self.take(record, at)] += 1
+        else:
+            self.outline.ledger[NOT_A_RECORD if line.strip() else ignored("blank line")] += 1
+
+    def skim(self, lines: list[bytes], at: int) -> None:
+        """Give the outline that `parse` gives, without parsing lines that add nothing to it."""
+        self.parse(lines, at)
+
+
+class WorkParser(ABC):
+    """The pure core for one turn's work. It is given the turn's records in order, as they come."""
+
+    work: Work
+
+    @abstractmethod
+    def take(self, record: Record, at: int) -> None: ...
+
+    def wants(self, line: bytes) -> bool:
+        del line
+        return True
+
+
+P = TypeVar("P", bound=Parser)
+W = TypeVar("W", bound=WorkParser)
+
+
+class LineReader(Reader, Generic[P, W]):
+    """Feeds lines to a parser, and a turn's lines again when its work is asked for."""
+
+    def __init__(self, lines: Lines) -> None:
+        self.lines = lines
+        self._begin()
+
+    @abstractmethod
+    def new_parser(self) -> P: ...
+
+    @abstractmethod
+    def new_work_parser(self, index: int) -> W: ...
+
+    def _begin(self) -> None:
+        self.parser = self.new_parser()
+        self.outline = self.parser.outline
+        self.end = 0
+        self._kept: dict[str, tuple[W, int]] = {}
+
+    def read(self) -> bool:
+        batch = self.lines.read()
+        self.progress = self.lines.progress
+        if batch is None:
+            if self.outline.ledger[NOT_A_RECORD] > 1 and self.outline.ledger[NOT_A_RECORD] == self._filled():
+                raise UnreadableError("the file is not a transcript: it should hold one JSON object on each line")
+            return False
+        if batch.restart:
+            self._begin()
+            return True
+        if batch.overlong:
+            self.outline.ledger[problem(f"line longer than {MAX_LINE >> 20} MB")] += batch.overlong
+        (self.parser.parse if self.thorough else self.parser.skim)(batch.lines, batch.at)
+        self.end = batch.at + sum(map(len, batch.lines))
+        if self.outline.turns:
+            self.outline.turns[-1].end = self.end
+        return True
+
+    def _filled(self) -> int:
+        return self.outline.ledger.total() - self.outline.ledger[ignored("blank line")]
+
+    def work(self, index: int) -> Work:
+        return self.parse_work(index).work
+
+    def parse_work(self, index: int) -> W:
+        """The parser of a turn's work. Recent ones are kept, so that a running turn costs only its new lines."""
+        turn = self.outline.turns[index]
+        parser, done = self._kept.pop(turn.key, (None, 0))
+        if parser is None or parser.work.turn is not turn or done > turn.end:
+            parser, done = self.new_work_parser(index), turn.start
+        if done < turn.end:
+            for at, line in positioned(self.lines.between(done, turn.end)):
+                if parser.wants(line) and (record := decode(line)):
+                    parser.take(record, at)
+        self._kept[turn.key] = (parser, turn.end)
+        if len(self._kept) > _KEPT_WORK:
+            del self._kept[next(iter(self._kept))]
+        return parser
+
+    def records(self, start: int, end: int) -> Iterator[tuple[int, Record]]:
+        for at, line in positioned(self.lines.between(start, end)):
+            if record := decode(line):
+                yield at, record
+
+    def span(self) -> tuple[float, float] | None:
+        times = [time for _, record in self.records(0, self.end) if (time := moment(record.get("timestamp")))]
+        return (min(times), max(times)) if times else super().span()
+
+
+class FileEntry(Entry):
+    """A session in one growing file, summarised from its two ends and afterwards from what is appended."""
+
+    def __init__(self, session: str, path: str, stamp: Stamp) -> None:
+        self.id, self.path, self.stamp = session, path, stamp
+        self._looked: Stamp | None = None
+        self._bookmark: Bookmark | None = None
+        self._summary: Summary | None = None
+        self._end = 0
+        self._prompted = 0.0
+        self._prompts_end = 0
+
+    @abstractmethod
+    def glance(self, file: BinaryIO, start: int, end: int) -> Summary | None:
+        """Summarise, having seen the lines before `start` already. At 0, forget what was seen."""
+
+    @abstractmethod
+    def typed_at(self, line: bytes) -> float | None:
+        """The time of a line that the user typed."""
+
+    def summary(self) -> Summary | None:
+        if self._looked != self.stamp:
+            with open_regular(self.path) as (file, stamp):
+                if self._summary is None or self._bookmark is None or not self._bookmark.holds(file, stamp):
+                    self._summary, self._end, self._prompted, self._prompts_end = None, 0, 0.0, 0
+                self._bookmark = mark = Bookmark.at(file, stamp, stamp.size)
+                self._summary = self.glance(file, self._end, stamp.size)
+                unfinished = () if mark.last.endswith(b"\n") else backward(file, self._end, stamp.size)
+                self._end = next(iter(unfinished), (stamp.size,))[0]
+            self._looked = self.stamp
+        return self._summary
+
+    def prompted(self) -> float:
+        if self.summary() and self._bookmark and self._prompts_end < self._bookmark.offset:
+            with open_regular(self.path) as (file, _):
+                start = min(self._prompts_end, self._end)
+                times = (self.typed_at(line) for _, line in backward(file, start, self._bookmark.offset))
+                self._prompted = next(filter(None, times), self._prompted)
+            self._prompts_end = self._end
+        return min(self._prompted, self._summary.last_active) if self._summary else 0.0
+
+
+def scan(folder: str, troubles: list[str]) -> list[os.DirEntry[str]]:
+    """A folder's entries. A missing folder is a normal state; any other failure is a trouble."""
+    try:
+        with os.scandir(folder) as entries:
+            return list(entries)
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except OSError as error:
+        troubles.append(f"{folder} cannot be listed: {error.strerror}")
+        return []
+
+
+def stamp_inside(item: os.DirEntry[str], store: str) -> Stamp | None:
+    """The stamp of a regular file. A link counts only if it stays in the store."""
+    try:
+        if item.is_file() and (not item.is_symlink() or lies_inside(item.path, store)):
+            # On Windows a listing's own figures lag behind a file that is held open.
+            return stamp_of(os.stat(item.path))
+    except OSError:
+        pass
+    return None
+
+
+def lies_inside(path: str, folder: str) -> bool:
+    return os.path.realpath(path).startswith(os.path.join(os.path.realpath(folder), ""))

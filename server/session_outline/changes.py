@@ -1,0 +1,77 @@
+"""The net change that a turn made to each file."""
+
+from difflib import SequenceMatcher
+from itertools import pairwise
+from typing import NamedTuple
+
+from .model import Edit, Work
+from .workspace import join
+
+GAP = "⋯\n"
+"""Stands between the parts of a file that the transcript has, where it does not have all."""
+_MAX_COMPARED = 250_000
+
+
+class Change(NamedTuple):
+    path: str
+    added: int
+    removed: int
+    edits: list[Edit]
+
+    @property
+    def whole(self) -> tuple[str, str] | None:
+        """The file before the first edit and after the last, if nothing else changed it in between."""
+        texts = [edit.whole for edit in self.edits if edit.whole]
+        if len(texts) == len(self.edits) and all(one[1] == other[0] for one, other in pairwise(texts)):
+            return texts[0][0], texts[-1][1]
+        return None
+
+    @property
+    def sides(self) -> tuple[str, str]:
+        hunks = [hunk for edit in self.edits for hunk in edit.hunks]
+        return self.whole or (GAP.join(_ended(old) for old, _ in hunks), GAP.join(_ended(new) for _, new in hunks))
+
+
+def changes(work: Work, cwd: str | None) -> list[Change]:
+    by_path: dict[str, list[Edit]] = {}
+    for edit in work.edits():
+        by_path.setdefault(join(cwd, edit.path), []).append(edit)
+    return [_change(path, edits) for path, edits in by_path.items()]
+
+
+def _change(path: str, edits: list[Edit]) -> Change:
+    change = Change(path, 0, 0, edits)
+    whole = change.whole if len(edits) > 1 else None
+    net = _count(*whole) if whole else None
+    if net is None:
+        counts = [edit.counts or _estimate(edit) for edit in edits]
+        net = sum(added for added, _ in counts), sum(removed for _, removed in counts)
+    return change._replace(added=net[0], removed=net[1])
+
+
+def _estimate(edit: Edit) -> tuple[int, int]:
+    pairs = [edit.whole] if edit.whole else edit.hunks
+    counts = [_count(old, new) or (len(_lines(new)), len(_lines(old))) for old, new in pairs]
+    return sum(added for added, _ in counts), sum(removed for _, removed in counts)
+
+
+def _count(before: str, after: str) -> tuple[int, int] | None:
+    """Lines added and removed, or None if comparing them would take too long."""
+    old, new = _lines(before), _lines(after)
+    while old and new and old[-1] == new[-1]:
+        del old[-1], new[-1]
+    start = next((n for n, (one, other) in enumerate(zip(old, new, strict=False)) if one != other), None)
+    start = min(len(old), len(new)) if start is None else start
+    old, new = old[start:], new[start:]
+    if len(old) * len(new) > _MAX_COMPARED:
+        return None
+    kept = sum(block.size for block in SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks())
+    return len(new) - kept, len(old) - kept
+
+
+def _lines(text: str) -> list[str]:
+    return _ended(text).split("\n")[:-1]
+
+
+def _ended(text: str) -> str:
+    return text if not text or text.endswith("\n") else text + "\n"

@@ -1,0 +1,105 @@
+"""What was found, what was skipped and why, for a bug report. It holds no transcript text."""
+
+import os
+import platform
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from typing import TypedDict
+
+from .catalogue import Shelf, describe
+from .model import USED, VERSION, ignored, problem
+
+
+class Lines(TypedDict):
+    total: int
+    used: int
+    ignored: dict[str, int]
+    problems: dict[str, int]
+
+
+class SessionReport(TypedDict):
+    id: str
+    path: str
+    status: str
+    turns: int
+    lines: Lines
+
+
+class SourceReport(TypedDict):
+    agent: str
+    label: str
+    looked: list[str]
+    troubles: list[str]
+    passed_over: int
+    lines: Lines
+    sessions: list[SessionReport]
+
+
+def examine(shelf: Shelf) -> Iterator[SourceReport | None]:
+    """Parse every line of a source's sessions, yielding None after each slice and then the report."""
+    listings = shelf.refresh()
+    troubles, ledger = list(shelf.troubles), Counter[str]()
+    sessions: list[SessionReport] = []
+    for listing in listings:
+        if listing.entry is None:
+            continue
+        try:
+            reader = listing.entry.reader()
+            reader.thorough = True
+            while reader.read():
+                yield None
+        except Exception as error:
+            troubles.append(f"session {listing.id}: {describe(error)}")
+            continue
+        outline = reader.outline
+        ledger += outline.ledger
+        turns, lines = len(outline.turns), _lines(outline.ledger)
+        sessions.append(
+            SessionReport(id=listing.id, path=listing.entry.path, status=listing.status, turns=turns, lines=lines)
+        )
+    source = shelf.source
+    yield SourceReport(
+        agent=source.agent,
+        label=source.label,
+        looked=source.looked,
+        troubles=troubles,
+        passed_over=shelf.passed_over,
+        lines=_lines(ledger),
+        sessions=sessions,
+    )
+
+
+def _lines(ledger: Counter[str]) -> Lines:
+    def under(prefix: str) -> dict[str, int]:
+        return {key.removeprefix(prefix): n for key, n in ledger.most_common() if key.startswith(prefix)}
+
+    return Lines(total=ledger.total(), used=ledger[USED], ignored=under(ignored("")), problems=under(problem("")))
+
+
+def machine() -> str:
+    parser = "orjson" if "orjson" in sys.modules else "json"
+    return (
+        f"session-outline {VERSION}, Python {platform.python_version()}, {sys.platform} {platform.machine()}, {parser}"
+    )
+
+
+def as_text(folders: list[str], reports: list[SourceReport]) -> str:
+    lines = [machine(), f"Workspace: {', '.join(folders) or 'all projects'}"]
+    for report in reports:
+        counts = report["lines"]
+        lines += ["", report["label"], *(f"  Looked in {place}" for place in report["looked"])]
+        lines.append(f"  Sessions: {len(report['sessions'])}")
+        if report["passed_over"]:
+            lines.append(
+                f"  Passed over: {report['passed_over']} (no prompt, a subagent's, a copy or another folder's)"
+            )
+        if counts["total"]:
+            lines += [f"  Lines: {counts['total']:,}", f"  {counts['used']:>10,} used"]
+            lines += [f"  {n:>10,} ignored: {reason}" for reason, n in counts["ignored"].items()]
+            lines += [f"  {n:>10,} problem: {reason}" for reason, n in counts["problems"].items()]
+        for session in report["sessions"]:
+            if found := session["lines"]["problems"]:
+                lines.append(f"  Problems in {session['id']}: {', '.join(f'{n} {why}' for why, n in found.items())}")
+        lines += [f"  Trouble: {trouble}" for trouble in report["troubles"]]
+    return "\n".join(lines).replace(os.path.join(os.path.expanduser("~"), ""), "~" + os.sep) + "\n"

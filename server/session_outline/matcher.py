@@ -1,0 +1,95 @@
+"""What a query matches, for the filter and for search alike."""
+
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from itertools import accumulate
+
+from .model import Outline, RefusalError, Seen, Turn
+
+MAX_QUERY = 1000
+SEPARATOR = "\0"
+"""Stands between a turn's texts, so that no phrase runs from one into the next."""
+_ALWAYS_SHOWN = 32
+"""Characters of a prompt that even the narrowest row shows."""
+_TERM = re.compile(r'["“”]([^"“”]*)["“”]?|([^\s"“”]+)')
+
+
+def fold(text: str) -> str:
+    return unicodedata.normalize("NFC", text).casefold().replace("\n", " ")
+
+
+def texts_of(turn: Turn) -> list[str]:
+    """What the user typed and what the agent wrote or thought. Nothing injected is among them."""
+    return [turn.prompt, *(item.text for item in turn.segments if item.kind == "text" or item.kind == "thinking")]
+
+
+class Matcher:
+    """Every word must be there, as part of a word or whole, in any case. Quotes make a phrase."""
+
+    def __init__(self, query: str) -> None:
+        if len(query) > MAX_QUERY:
+            raise RefusalError(f"the query is longer than {MAX_QUERY:,} characters")
+        query = query.replace(SEPARATOR, " ").encode("utf-8", "replace").decode()
+        terms = {fold(phrase or word) for phrase, word in _TERM.findall(query) if (phrase or word).strip()}
+        # The longest is likely the rarest, and is the quickest to look for.
+        self.terms = sorted(terms, key=lambda term: (-len(term), term))
+
+    def __bool__(self) -> bool:
+        return bool(self.terms)
+
+    def holds_all(self, folded: str) -> bool:
+        return all(term in folded for term in self.terms)
+
+    def weight(self, text: str) -> int:
+        """How many of the terms a text has."""
+        folded = fold(text) if self.terms else ""
+        return sum(term in folded for term in self.terms)
+
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        """The ranges to mark, in order and apart, in a text that is in NFC."""
+        folded = text.casefold().replace("\n", " ")
+        found = sorted(match.span() for term in self.terms for match in re.finditer(re.escape(term), folded))
+        if found and len(folded) != len(text):
+            # Folding made some characters longer, as it makes ß into ss.
+            ends = list(accumulate(len(character.casefold()) for character in text))
+            found = [(bisect_right(ends, start), bisect_left(ends, end) + 1) for start, end in found]
+        return merged(found)
+
+
+class TurnFilter:
+    """Matches within one session. It keeps the folded text, and folds only what is new."""
+
+    def __init__(self) -> None:
+        self._seen = Seen()
+        self._folded: list[str] = []
+
+    def update(self, outline: Outline) -> None:
+        first = self._seen.first_changed(outline)
+        self._folded[first:] = [fold(SEPARATOR.join(texts_of(turn))) for turn in outline.turns[first:]]
+
+    def apply(self, outline: Outline, matcher: Matcher) -> tuple[list[int], list[int], int]:
+        """The matching turns, those of them with a match that a closed row may hide, and the number of matches."""
+        self.update(outline)
+        folded, turns = self._folded, outline.turns
+        found = list(range(len(folded)))
+        for term in matcher.terms:
+            found = [index for index in found if term in folded[index]]
+        hidden: set[int] = set()
+        total = 0
+        for term in matcher.terms:
+            total += sum([folded[index].count(term) for index in found])
+            ends = [(index, folded[index].rfind(term) + len(term)) for index in found]
+            hidden.update([index for index, end in ends if end > _ALWAYS_SHOWN or end > len(turns[index].prompt)])
+        return found, sorted(hidden), total
+
+
+def merged(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Sorted ranges, with those that overlap made one."""
+    apart: list[tuple[int, int]] = []
+    for start, end in spans:
+        if apart and start < apart[-1][1]:
+            apart[-1] = (apart[-1][0], max(end, apart[-1][1]))
+        else:
+            apart.append((start, end))
+    return apart

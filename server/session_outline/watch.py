@@ -1,0 +1,81 @@
+"""File events, as hints that something is worth a look. Whoever uses them must also poll."""
+
+import logging
+import os
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+from watchdog import events
+from watchdog.observers.api import BaseObserver, ObservedWatch
+
+MAX_WATCHES = 8
+"""Each can take an inotify instance, of which a user has 128 for all programs."""
+
+log = logging.getLogger(__name__)
+# Without a filter our own reads would raise events, and those more reads.
+_EVENTS: list[type[events.FileSystemEvent]] = [
+    *(events.FileCreatedEvent, events.FileModifiedEvent, events.FileMovedEvent, events.FileDeletedEvent),
+    *(events.DirCreatedEvent, events.DirMovedEvent, events.DirDeletedEvent),
+]
+
+
+class Watcher(events.FileSystemEventHandler):
+    """Calls `changed` with a path, on a thread of its own."""
+
+    def __init__(self, changed: Callable[[str], None]) -> None:
+        self._changed = changed
+        self._observer: BaseObserver | None = None
+        self._watches: dict[str, tuple[int, ObservedWatch | None]] = {}
+        self._deleted: set[str] = set()
+
+    def on_any_event(self, event: events.FileSystemEvent) -> None:
+        path = os.fsdecode(event.dest_path or event.src_path)
+        if isinstance(event, events.DirDeletedEvent) and path in self._watches:
+            self._deleted.add(path)
+        self._changed(path)
+
+    def watch(self, folders: Iterable[str]) -> bool:
+        """Watch just the first few of these that exist. True if any is new, and may have changed unseen."""
+        wanted: dict[str, int] = {}
+        for folder in dict.fromkeys(folders):
+            if len(wanted) < MAX_WATCHES:
+                with suppress(OSError):
+                    wanted[folder] = os.stat(folder).st_ino
+        # A watch on a folder that was deleted and made again is dead, and says nothing of it.
+        deleted, self._deleted = self._deleted, set()
+        for folder, (inode, watch) in list(self._watches.items()):
+            if wanted.get(folder) != inode or folder in deleted:
+                del self._watches[folder]
+                if watch and self._observer:
+                    with suppress(KeyError, OSError):
+                        self._observer.unschedule(watch)
+        new = wanted.keys() - self._watches.keys()
+        for folder in new:
+            self._watches[folder] = (wanted[folder], self._schedule(folder))
+        return bool(new)
+
+    def _schedule(self, folder: str) -> ObservedWatch | None:
+        try:
+            if self._observer is None:
+                self._observer = _new_observer()
+                self._observer.start()
+            return self._observer.schedule(self, folder, event_filter=_EVENTS)
+        except (OSError, ImportError, RuntimeError) as error:
+            log.warning("No file events for %s, so it is polled: %s", folder, error)
+            return None
+
+    def close(self) -> None:
+        if self._observer:
+            self._observer.stop()
+
+
+def _new_observer() -> BaseObserver:
+    if sys.platform == "darwin":
+        # Asked for by name, because without it watchdog falls back on kqueue, with a descriptor for each file.
+        from watchdog.observers.fsevents import FSEventsObserver
+
+        return FSEventsObserver()
+    from watchdog.observers import Observer
+
+    return Observer()

@@ -1,0 +1,45 @@
+"""Writing an export: whole or not at all, and never into an agent's store."""
+
+import os
+import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Literal
+
+from .model import RefusalError
+from .render.document import Export
+from .render.export_html import HtmlDocument
+from .render.export_markdown import MarkdownDocument
+from .workspace import comparable, is_within
+
+
+def document(export: Export, kind: Literal["md", "html"]) -> Iterator[str]:
+    return (HtmlDocument if kind == "html" else MarkdownDocument)(export).write()
+
+
+def save(parts: Iterable[str], path: str, protected: list[str], replace: bool) -> Iterator[None]:
+    """Yields after each part. `protected` are the stores, and the transcript itself."""
+    target = os.path.realpath(path)
+    for place in protected:
+        if is_within(comparable(target), comparable(os.path.realpath(place))):
+            raise RefusalError(f"{path} is in an agent's store, which is never written to")
+    if os.path.lexists(target) and not (replace and os.path.isfile(target)):
+        raise RefusalError(
+            f"{path} {'exists already; it was not replaced' if os.path.isfile(target) else 'is not a regular file'}"
+        )
+    partial = os.path.join(os.path.dirname(target), f".export-{secrets.token_hex(4)}.part")
+    try:
+        with open(partial, "x", encoding="utf-8", newline="\n") as file:
+            with suppress(FileNotFoundError):
+                os.chmod(partial, os.stat(target).st_mode)
+            for part in parts:
+                file.write(part)
+                yield
+        if not replace and os.path.lexists(target):
+            raise RefusalError(f"{path} exists already; it was not replaced")
+        os.replace(partial, target)
+    except OSError as error:
+        raise RefusalError(f"{path} cannot be written: {error.strerror}") from None
+    finally:
+        with suppress(OSError):
+            os.remove(partial)

@@ -1,0 +1,1 @@
+"""The model as safe text: for the view, the terminal and exports."""

@@ -1,0 +1,70 @@
+"""What is shown of a turn, alike in the view, the terminal and exports."""
+
+import re
+
+from ..model import Call, Image, Segment, Turn, Work, total_usage
+from .lens import Lens
+from .plain import duration, tokens
+
+MAX_IMAGE = 20 << 20
+"""Characters of base64."""
+OUTCOMES = {
+    "ok": "done",
+    "failed": "failed",
+    "refused": "refused",
+    "interrupted": "interrupted",
+    "pending": "no result",
+}
+NOTICES = {"error": "API error", "interrupted": "Interrupted", "nudge": "Notification", "output": "Output"}
+
+_BASE64 = re.compile(r"[A-Za-z0-9+/]*+={0,2}")
+# The type comes from the first bytes, and never from what the transcript claims.
+_RASTER = {"iVBORw0KGg": "png", "/9j/": "jpeg", "R0lGOD": "gif", "UklGR": "webp"}
+
+
+def prompt_line(turn: Turn, lens: Lens, limit: int) -> str:
+    return lens.line(turn.prompt, limit) or ("[Image]" if turn.images else "[Attachment]")
+
+
+def cost(work: Work, lens: Lens) -> list[str]:
+    """Time taken, models and tokens, with those of subagents."""
+    usages = [member.usage for member in work.family() if member.usage]
+    words = [duration(work.seconds)] if work.seconds is not None else []
+    words += [lens.line(model, 60) for model in work.models]
+    if usages:
+        usage = total_usage(usages)
+        words.append(f"{tokens(usage.input_tokens)} in, {tokens(usage.output_tokens)} out")
+    return words
+
+
+def image_uri(image: Image) -> tuple[str | None, str]:
+    """A `data:` URI, or else the reason that there is none."""
+    if not image.data:
+        return None, "The image is not kept in the transcript"
+    if len(image.data) > MAX_IMAGE:
+        return None, f"The image is larger than {MAX_IMAGE * 3 >> 22} MB"
+    kind = next((kind for start, kind in _RASTER.items() if image.data.startswith(start)), None)
+    if kind is None or not _BASE64.fullmatch(image.data):
+        return None, "Only PNG, JPEG, GIF and WebP images are shown"
+    return f"data:image/{kind};base64,{image.data}", ""
+
+
+def shown_segments(turn: Turn) -> list[Segment]:
+    """What an open turn shows unfolded: its answers, what drew a later one, and how it ended."""
+    answers = turn.answers
+    first = answers[0].at if answers else -1
+    return [
+        segment
+        for segment in turn.segments
+        if segment.kind in ("error", "interrupted", "output")
+        or (segment.kind == "nudge" and segment.at > first >= 0)
+        or any(segment is answer for answer in answers)
+    ]
+
+
+def earlier_steps(work: Work) -> list[Segment | Call]:
+    """The calls and the text that are folded away."""
+    shown = set(map(id, shown_segments(work.turn)))
+    return [
+        step for step in work.steps if isinstance(step, Call) or (step.kind != "thinking" and id(step) not in shown)
+    ]

@@ -1,0 +1,106 @@
+"""How transcript text is shown: cleaned, then masked, and only then cut, rendered or marked."""
+
+import re
+from collections.abc import Callable
+from html import escape, unescape
+from itertools import chain, pairwise
+
+from ..matcher import Matcher
+from ..model import Turn
+from .masking import mask_parts
+from .plain import clean, one_line
+
+TITLE = 120
+_TAG = re.compile(r"""(<(?:[^>"']|"[^"]*"|'[^']*')*+>)""")
+_LONG_PASTE = 10
+
+
+def prompt_parts(turn: Turn) -> list[str]:
+    """What was typed and what was pasted at length, by turns. The first and the last were typed, and may be empty."""
+    long = [(start, end) for start, end in turn.pastes if turn.prompt.count("\n", start, end) >= _LONG_PASTE]
+    return [turn.prompt[start:end] for start, end in pairwise([0, *chain(*long), len(turn.prompt)])]
+
+
+class Lens:
+    def __init__(
+        self,
+        reveal: bool = False,
+        query: str = "",
+        emails: bool = False,
+        is_file: Callable[[str], bool] | None = None,
+    ) -> None:
+        self.reveal, self.matcher, self._emails, self._is_file = reveal, Matcher(query), emails, is_file
+        self.has_secrets = False
+        """Whether anything seen through it was masked, or would have been."""
+
+    def exact(self, text: str) -> str:
+        """Masked but not cleaned, for formats that escape control characters."""
+        # A control character in the middle of a key would hide it from the rules.
+        cleaned = clean(text)
+        masked = self._masked([cleaned])[0]
+        return text if masked == cleaned else masked
+
+    def text(self, text: str) -> str:
+        return self._masked([clean(text)])[0]
+
+    def _masked(self, parts: list[str]) -> list[str]:
+        masked = mask_parts(parts, self._emails)
+        self.has_secrets |= masked != parts
+        return parts if self.reveal else masked
+
+    def line(self, text: str, limit: int = TITLE) -> str:
+        return one_line(self.text(text), limit)
+
+    def snippet(self, text: str, limit: int = 160) -> str:
+        """One line around the first match."""
+        text = self.text(text)
+        spans = self.matcher.spans(text)
+        start = max(0, spans[0][0] - limit // 5) if spans else 0
+        if start and (space := text.find(" ", start, spans[0][0])) >= 0:
+            start = space
+        return ("…" if start else "") + one_line(text[start : start + 4 * limit], limit)
+
+    def markdown(self, text: str) -> str:
+        return self._rendered(self.text(text), breaks=False)
+
+    def prompt(self, turn: Turn) -> list[tuple[str, int]]:
+        """The `prompt_parts`, each as HTML, with the number of its lines if it is a long paste and else 0."""
+        if turn.kind == "shell":
+            return [(self.preformatted(self.text(turn.prompt)), 0)]
+        parts = self._masked(list(map(clean, prompt_parts(turn))))
+        return [
+            (self.preformatted(part), part.count("\n") + 1) if index % 2 else (self._rendered(part, breaks=True), 0)
+            for index, part in enumerate(parts)
+        ]
+
+    def preformatted(self, shown: str) -> str:
+        """`shown` has been through `text`."""
+        return f'<div class="plain">{self.marked(escape(shown, quote=False))}</div>'
+
+    def _rendered(self, shown: str, breaks: bool) -> str:
+        from .html import render  # Slow to import, and most commands never need it.
+
+        return self.marked(render(shown, breaks, self._is_file))
+
+    def marked(self, html: str) -> str:
+        """Mark the matches in HTML's text, also where one runs across tags."""
+        if not self.matcher:
+            return html
+        pieces = _TAG.split(html)
+        texts = [unescape(piece) for piece in pieces[::2]]
+        spans = self.matcher.spans("".join(texts))[::-1]
+        end = 0
+        for index, text in enumerate(texts):
+            base, at, end = end, 0, end + len(text)
+            out = []
+            while spans and spans[-1][0] < end:
+                start, stop = max(spans[-1][0] - base, 0), min(spans[-1][1], end) - base
+                if text[start:stop].strip():
+                    out += [escape(text[at:start], False), f"<mark>{escape(text[start:stop], False)}</mark>"]
+                    at = stop
+                if spans[-1][1] > end:
+                    break
+                spans.pop()
+            if out:
+                pieces[2 * index] = "".join(out) + escape(text[at:], False)
+        return "".join(pieces)

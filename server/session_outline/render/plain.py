@@ -1,0 +1,43 @@
+"""Text with nothing in it that acts: no control codes, no terminal escapes, no bidirectional overrides."""
+
+import re
+import unicodedata
+from datetime import datetime
+
+_ESCAPES = re.compile(r"\x1b(?:\[[0-?]{0,64}[ -/]{0,4}[@-~]|\][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\))")
+_BREAKS = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
+# Joiners and direction marks stay: emoji and scripts need them.
+_ACTIVE = "\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
+_CONTROLS = re.compile(f"[{_ACTIVE}]")
+
+
+def clean(text: str) -> str:
+    """Keeps line breaks and tabs."""
+    if _CONTROLS.search(text):
+        text = _CONTROLS.sub("", _BREAKS.sub("\n", _ESCAPES.sub("", text)))
+    return unicodedata.normalize("NFC", text)
+
+
+def one_line(text: str, limit: int) -> str:
+    """`text` must be `clean`."""
+    line = " ".join(text.split(None, limit)[:limit])
+    return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def escape_controls(json_text: str) -> str:
+    """JSON escapes only the first 32 control characters itself."""
+    return _CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", json_text)
+
+
+def duration(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}h {minutes}m" if hours else f"{minutes}m {rest}s" if minutes else f"{rest}s" if rest else "<1s"
+
+
+def tokens(count: int) -> str:
+    return f"{count / 1e6:.1f}M" if count >= 999_950 else f"{count / 1e3:.1f}k" if count >= 1000 else str(count)
+
+
+def local_time(time: float) -> str:
+    return datetime.fromtimestamp(time).astimezone().strftime("%Y-%m-%d %H:%M")

@@ -1,0 +1,32 @@
+"""`session-outline export`"""
+
+import sys
+from argparse import Namespace
+
+from ..exporting import document, save
+from ..render.document import Export
+from ..sources import open_sources
+from .lookup import catalogue_of, entry_of, session, turn_index
+from .output import print_json
+
+
+def run(options: Namespace) -> None:
+    catalogue = catalogue_of(options)
+    listing = session(catalogue, options.session)
+    entry = entry_of(listing)
+    reader = entry.reader()
+    outline = reader.read_all()
+    only = turn_index(options, outline)
+    export = Export(outline, reader.work, listing.source.label, only, options.steps, options.thinking, options.reveal)
+    parts = document(export, options.format or ("html" if (options.output or "").endswith((".html", ".htm")) else "md"))
+    if options.output in (None, "-"):
+        if options.json:
+            print_json({"document": "".join(parts)})
+        else:
+            sys.stdout.writelines(parts)
+        return
+    stores = [store for source in (*open_sources(), *catalogue.sources) for store in source.stores()]
+    for _ in save(parts, options.output, [*stores, entry.path], options.force):
+        pass
+    if options.json:
+        print_json({"path": options.output})

@@ -1,0 +1,77 @@
+"""`session-outline show --follow`"""
+
+import os
+import select
+import sys
+import threading
+import time
+from argparse import Namespace
+
+from ..catalogue import Catalogue, Listing
+from ..model import Seen, UnreadableError
+from ..render.lens import Lens
+from ..watch import Watcher
+from .lookup import NoSessionError, catalogue_of, entry_of, session
+from .output import print_json, warn
+from .show import as_json, print_turns
+
+_POLL = 1.0
+
+
+def follow(options: Namespace) -> None:
+    """It stays with one session, so that turn numbers keep their meaning."""
+    catalogue, lens, woken = catalogue_of(options), Lens(options.reveal), threading.Event()
+    listing = _first(catalogue, options.session)
+    entry = entry_of(listing)
+    reader, seen = entry.reader(), Seen()
+    printed: dict[int, int] = {}
+    watcher = Watcher(lambda _: woken.set())
+    title: str | None = lens.line(listing.summary.title)
+    while not _reader_left():
+        watcher.watch([os.path.dirname(entry.path)])
+        woken.clear()
+        try:
+            turns = reader.read_all().turns
+        except UnreadableError:
+            moved = next((item.entry for item in catalogue.find(listing.id) if item.entry is not entry), None)
+            if moved is None:
+                raise
+            entry, reader = moved, moved.reader()
+            continue
+        for index in range(seen.first_changed(reader.outline), len(turns)):
+            value = as_json(index, turns[index], lens)
+            if printed.get(index) != (mark := hash(tuple(value.values()))):
+                printed[index] = mark
+                if options.json:
+                    print_json(value)
+                else:
+                    print_turns(title, [(index, turns[index])], lens, page=False)
+                    title = None
+        if not woken.wait(_POLL):
+            listing.shelf.refresh(listing.id)  # A session can go on in another file.
+
+
+def _first(catalogue: Catalogue, name: str | None) -> Listing:
+    """The session to follow, once it has a prompt."""
+    told = False
+    while True:
+        try:
+            listing = session(catalogue, name)
+            entry_of(listing)
+            return listing
+        except NoSessionError as error:
+            if not told:
+                warn(f"waiting: {error}")
+            told = True
+        if _reader_left():
+            raise BrokenPipeError
+        time.sleep(_POLL / 2)
+
+
+def _reader_left() -> bool:
+    """Whether the other end of the pipe has closed. Writing would tell too, but there may be nothing to write."""
+    if sys.platform == "win32":
+        return False
+    poll = select.poll()
+    poll.register(sys.stdout, select.POLLERR | select.POLLHUP)
+    return any(event & (select.POLLERR | select.POLLHUP) for _, event in poll.poll(0))

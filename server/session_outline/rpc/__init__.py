@@ -1,0 +1,1 @@
+"""The sidecar: a language server on stdio, with methods of our own."""

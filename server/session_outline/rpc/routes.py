@@ -1,0 +1,49 @@
+"""Between a session and the terminal or the panel in which it runs."""
+
+import os
+
+from ..catalogue import Listing
+from ..processes import lineage
+from ..render.lens import TITLE
+from ..render.plain import clean, one_line
+from ..workspace import Workspace
+from .protocol import Locate, PanelLink, Resume, Route, Tab
+
+
+def locate(listings: list[Listing], params: Locate) -> str | None:
+    """The session that runs in a terminal or a tab, if that is beyond doubt."""
+    running = [listing for listing in listings if listing.running and listing.live]
+    if "terminal" in params:
+        # An agent can start scripted runs of its own. The one nearest to the shell is the one on screen.
+        chains = [(lineage(item.live.pid), item.id) for item in running if item.live]
+        found = [(chain.index(params["terminal"]), id) for chain, id in chains if params["terminal"] in chain]
+        return min(found)[1] if found else None
+    return _in_tab(running, params["tab"]) if "tab" in params else None
+
+
+def _in_tab(running: list[Listing], tab: Tab) -> str | None:
+    """A tab does not name its session, so its title has to, or there has to be no other."""
+    hosted = [
+        item
+        for item in running
+        if item.live
+        and item.live.host == "editor"
+        and item.source.panel
+        and tab["viewType"].endswith(item.source.panel.view_type)
+    ]
+    titled = [item for item in hosted if one_line(clean(item.summary.title), TITLE) == tab["label"]]
+    return titled[0].id if len(titled) == 1 else hosted[0].id if len(hosted) == 1 else None
+
+
+def route(listing: Listing, workspace: Workspace) -> Route:
+    run, panel = listing.live if listing.running else None, listing.source.panel
+    found = Route(running=listing.running, processes=lineage(run.pid) if run else [])
+    if run and panel and run.host == "editor":
+        # For a session outside the first folder, the panel would silently start a new conversation.
+        place = Workspace(workspace.folders[:1]).place(run.cwd)
+        if listing.entry and place and place.relation == "root":
+            found["panel"] = PanelLink(extension=panel.extension, link=panel.link.format(id=listing.id))
+    command, cwd = listing.source.resume(listing.id), listing.summary.cwd
+    if command and cwd and listing.entry and not listing.running:
+        found["resume"] = Resume(command=command, cwd=cwd if os.path.isabs(cwd) else "")
+    return found

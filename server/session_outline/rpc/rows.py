@@ -1,0 +1,83 @@
+"""Sessions and turns as lists show them."""
+
+from functools import lru_cache
+
+from ..catalogue import Listing
+from ..model import Call, Turn, Work
+from ..render.facts import prompt_line
+from ..render.lens import Lens
+from ..render.plain import clean
+from ..workspace import relative
+from .protocol import Row, SessionInfo
+
+ROW = 240
+_CACHED_LABEL = 2000
+
+
+def row(turn: Turn, lens: Lens) -> Row:
+    # The revision tells an open row to load its body again.
+    rev = hash((turn.end, turn.commit, turn.prompt, *[segment.text for segment in turn.segments])) & 0x7FFFFFFF
+    made = Row(key=turn.key, rev=rev, text=prompt_line(turn, lens, ROW), time=millis(turn.time) or None)
+    if turn.kind != "prompt":
+        made["kind"] = turn.kind
+    if turn.rewound:
+        made["rewound"] = True
+    last = turn.segments[-1].kind if turn.segments else None
+    if last == "error" or last == "interrupted":
+        made["ending"] = last
+    if last != "text" and turn.answer is None:
+        made["unanswered"] = True
+    if turn.touched or turn.delegates:
+        made["edits"] = True
+    if turn.images:
+        made["images"] = turn.images
+    return made
+
+
+def session_info(listing: Listing, title: str = "") -> SessionInfo:
+    summary, run = listing.summary, listing.live
+    info = SessionInfo(
+        id=listing.id,
+        agent=listing.source.label,
+        title=label(title or summary.title) or ("Untitled session" if listing.entry else "New session"),
+        lastActive=millis(summary.last_active),
+        status=listing.status,
+    )
+    if summary.branch:
+        info["branch"] = label(summary.branch)
+    if place := listing.place.label if listing.place else summary.cwd:
+        info["place"] = label(place)
+    if listing.scripted:
+        info["scripted"] = True
+    if run and listing.running:
+        info["since"] = millis(run.since)
+    if run and run.waiting_for:
+        info["waitingFor"] = label(run.waiting_for)
+    return info
+
+
+def activity(work: Work, cwd: str | None) -> str:
+    """The latest step or message."""
+    for step in reversed(work.steps):
+        if isinstance(step, Call):
+            return label(f"{step.name} {relative(step.target, cwd)}")
+        if step.kind != "thinking":
+            return label(step.text)
+    return label(work.turn.prompt)
+
+
+def label(text: str) -> str:
+    return _cached_label(text) if len(text) < _CACHED_LABEL else Lens().line(text)
+
+
+@lru_cache(maxsize=8192)
+def _cached_label(text: str) -> str:
+    return Lens().line(text)
+
+
+def lines(texts: list[str]) -> list[str]:
+    return list(map(clean, texts))
+
+
+def millis(seconds: float | None) -> int:
+    return round((seconds or 0) * 1000)

@@ -1,0 +1,167 @@
+"""The language server: lifecycle, settings, logging and dispatch. This is the only use of pygls."""
+
+import asyncio
+import gc
+import logging
+import os
+import re
+import sys
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any, NoReturn
+
+import cattrs
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import JsonRPCRequestMessage, LanguageServerProtocol
+from pygls.uris import to_fs_path
+
+from ..catalogue import describe
+from ..diagnosis import machine
+from ..model import VERSION, RefusalError, UnreadableError
+from ..render.plain import clean
+from ..sources import check_agents
+from .protocol import PREFIX, REQUESTS, Options
+from .service import Service
+from .turns import TurnView
+
+log = logging.getLogger(__name__)
+_LEVELS = {logging.ERROR: types.MessageType.Error, logging.WARNING: types.MessageType.Warning}
+_WARM_UP_AFTER = 0.5
+_PARENT_POLL = 2.0
+_converter = cattrs.Converter(detailed_validation=False)
+
+
+def serve() -> NoReturn:
+    # Sources work on threads of their own, and the loop should not wait 5 ms for its turn.
+    sys.setswitchinterval(0.001)
+    gc.freeze()
+    logging.getLogger("pygls").setLevel(logging.CRITICAL + 1)  # It logs whole messages, which hold transcript text.
+    server = _Server("session-outline", VERSION, protocol_cls=_Protocol)
+    for name in REQUESTS:
+        server.feature(PREFIX + name)(server.handler(name))
+    server.feature(types.INITIALIZE)(_initialize)
+    server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)(_settings_changed)
+    server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)(_folders_changed)
+    server.start_io()
+    os._exit(0)
+
+
+class _Protocol(LanguageServerProtocol):
+    def structure_message(self, data: dict[str, Any]) -> Any:
+        """Leave our own parameters as they came. pygls would rename their keys, or fail without a reply."""
+        if "jsonrpc" in data and "id" in data:
+            method, params = data.get("method"), data.get("params")
+            if isinstance(method, str) and method.startswith(PREFIX):
+                return JsonRPCRequestMessage(data["id"], method, data["jsonrpc"], params or {})
+            if method == types.INITIALIZE and isinstance(params, dict):
+                # We use none of the client's capabilities, and their parser is slow to build.
+                folders = [
+                    types.WorkspaceFolder(item["uri"], item["name"]) for item in params.get("workspaceFolders") or ()
+                ]
+                if not folders and (root := params.get("rootUri")):
+                    folders = [types.WorkspaceFolder(root, "root")]
+                slim = types.InitializeParams(
+                    capabilities=types.ClientCapabilities(),
+                    initialization_options=params.get("initializationOptions"),
+                    workspace_folders=folders,
+                )
+                return types.InitializeRequest(id=data["id"], params=slim)
+        return super().structure_message(data)
+
+
+class _Server(LanguageServer):
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        self.service = Service(lambda name, params: self.protocol.notify(PREFIX + name, params))
+        self.options = Options()
+
+    def handler(self, name: str) -> Callable[[object], Awaitable[object]]:
+        attribute = re.sub("[A-Z]", lambda match: "_" + match[0].lower(), name)
+        method = getattr(self.service, attribute, None) or partial(
+            self.service.about_turn, getattr(TurnView, attribute)
+        )
+
+        async def handle(params: object) -> object:
+            try:
+                checked: object = _converter.structure(params, REQUESTS[name][0])
+            except Exception:
+                raise JsonRpcInvalidParams(f"the parameters of {name} are malformed") from None
+            try:
+                return await method(checked)
+            except (UnreadableError, RefusalError) as error:
+                raise JsonRpcException(clean(str(error)), types.LSPErrorCodes.RequestFailed.value) from None
+            except Exception as error:
+                log.error("Internal error in %s: %s", name, describe(error))
+                raise JsonRpcException(
+                    "internal error; the log has more", types.ErrorCodes.InternalError.value
+                ) from None
+
+        return handle
+
+    def configure(self, settings: object = None) -> None:
+        try:
+            options = self.options if settings is None else _converter.structure(settings, Options)
+            check_agents([*options.get("sources", ()), *options.get("locations", ())])
+            self.options = options
+        except Exception as error:
+            reason = error if isinstance(error, RefusalError) else "one has a value of the wrong type"
+            message = f"Session Outline cannot use its settings: {reason}"
+            self.window_show_message(types.ShowMessageParams(types.MessageType.Error, message))
+        paths = (to_fs_path(folder.uri) for folder in self.workspace.folders.values())
+        self.service.configure([path for path in paths if path], self.options)
+
+    def report_server_error(self, error: Exception, source: object) -> None:
+        """A request's failure is in its reply. pygls would also pop it up."""
+        del error, source
+
+    def shutdown(self) -> NoReturn:
+        """Leave at once. Nothing needs saving, and pygls would wait for work that may be stuck on a dead mount."""
+        os._exit(0)
+
+
+def _initialize(ls: _Server, params: types.InitializeParams) -> None:
+    loop = asyncio.get_running_loop()
+    ours = logging.getLogger("session_outline")
+    ours.setLevel(logging.INFO)
+    ours.addHandler(_ToClient(ls, loop))
+    log.info("%s, at %s", machine(), sys.executable)
+    ls.configure(params.initialization_options or {})
+    loop.call_later(_WARM_UP_AFTER, loop.run_in_executor, None, _warm_up)
+    _watch_parent(loop, os.getppid())
+
+
+def _settings_changed(ls: _Server, params: types.DidChangeConfigurationParams) -> None:
+    ls.configure(params.settings or {})
+
+
+def _folders_changed(ls: _Server, _params: types.DidChangeWorkspaceFoldersParams) -> None:
+    ls.configure()
+
+
+def _watch_parent(loop: asyncio.AbstractEventLoop, parent: int) -> None:
+    """The end of input usually tells that the editor has gone, but not if another process holds the pipe."""
+    if os.getppid() != parent:
+        os._exit(0)
+    loop.call_later(_PARENT_POLL, _watch_parent, loop, parent)
+
+
+def _warm_up() -> None:
+    """Load the renderer and the usual lexers now, and not when the first row is opened."""
+    from ..render.lens import Lens
+
+    for language in ("python", "bash", "typescript", "javascript", "json", "diff"):
+        Lens().markdown(f"*password: {language}* a.b\n```{language}\nx\n```")
+
+
+class _ToClient(logging.Handler):
+    def __init__(self, server: LanguageServer, loop: asyncio.AbstractEventLoop) -> None:
+        super().__init__()
+        self._server, self._loop = server, loop
+
+    def emit(self, record: logging.LogRecord) -> None:
+        params = types.LogMessageParams(_LEVELS.get(record.levelno, types.MessageType.Info), clean(record.getMessage()))
+        with suppress(RuntimeError):  # The loop has closed.
+            self._loop.call_soon_threadsafe(self._server.window_log_message, params)  # The writer has no lock.

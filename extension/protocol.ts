@@ -79,11 +79,16 @@ export interface Empty {
   troubles: string[];
 }
 
+export interface Origin {
+  id: string;
+  title: string;
+}
+
 export interface Head {
   session?: SessionInfo;
   branches?: string[];
   pullRequest?: string;
-  forkedFrom?: string;
+  forkedFrom?: Origin;
   compactions?: number[];
   skipped?: number;
   pinned?: boolean;
@@ -139,6 +144,7 @@ export interface Step {
   name?: string;
   outcome?: "pending" | "ok" | "failed" | "refused" | "interrupted";
   subagent?: boolean;
+  cut?: boolean;
 }
 
 export interface Fold {
@@ -323,7 +329,7 @@ export interface Route {
 
 export interface Attention {
   waiting: SessionInfo[];
-  working: number;
+  shown: string | null;
 }
 
 export interface Wait {

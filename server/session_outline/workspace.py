@@ -89,6 +89,8 @@ class Workspace:
     def moved(self, path: str) -> str:
         """Where a path under one of the previous paths is now."""
         for old in self.previous if self.folders else ():
+            if comparable(path) == comparable(old):
+                return self.folders[0]
             if (below := relative(path, old)) != path:
                 return os.path.join(self.folders[0], below)
         return path
@@ -96,6 +98,11 @@ class Workspace:
 
 def is_windows(path: str) -> bool:
     return bool(_DRIVE.match(path)) or path.startswith("\\\\")
+
+
+def is_local(path: str) -> bool:
+    """Whether a recorded path may be looked at. Looking at a UNC path would contact its host."""
+    return os.path.isabs(path) and path.replace("\\", "/")[:2] != "//"
 
 
 def absolute(path: str) -> str:

@@ -13,7 +13,7 @@ from ..pacing import Pulse
 from ..render.lens import Lens
 from ..scanner import Scanner
 from ..sources.interface import Reader
-from .protocol import Change, Empty, Head, Row
+from .protocol import Change, Empty, Head, Origin, Row
 from .rows import label, lines, row, session_info
 
 log = logging.getLogger(__name__)
@@ -64,7 +64,8 @@ class Followed:
         if outline.pull_request and _PULL_REQUEST.fullmatch(outline.pull_request):
             head["pullRequest"] = outline.pull_request
         if outline.forked_from:
-            head["forkedFrom"] = outline.forked_from
+            titles = (item.summary.title for item in self.listing.shelf.listings if item.id == outline.forked_from)
+            head["forkedFrom"] = Origin(id=outline.forked_from, title=label(next(titles, outline.forked_from)))
         return head
 
 

@@ -58,11 +58,16 @@ class Empty(TypedDict):
     troubles: list[str]
 
 
+class Origin(TypedDict):
+    id: str
+    title: str
+
+
 class Head(TypedDict, total=False):
     session: SessionInfo
     branches: list[str]
     pullRequest: str
-    forkedFrom: str
+    forkedFrom: Origin
     compactions: list[int]
     skipped: int
     pinned: bool
@@ -121,6 +126,7 @@ class Step(TypedDict):
     name: NotRequired[str]
     outcome: NotRequired[Outcome]
     subagent: NotRequired[bool]
+    cut: NotRequired[bool]
 
 
 class Fold(TypedDict):
@@ -287,7 +293,7 @@ class Route(TypedDict):
 
 class Attention(TypedDict):
     waiting: list[SessionInfo]
-    working: int
+    shown: str | None
 
 
 class Wait(TypedDict):

@@ -1,12 +1,10 @@
 """Between a session and the terminal or the panel in which it runs."""
 
-import os
-
 from ..catalogue import Listing
 from ..processes import lineage
 from ..render.lens import TITLE
 from ..render.plain import clean, one_line
-from ..workspace import Workspace
+from ..workspace import Workspace, is_local
 from .protocol import Locate, PanelLink, Resume, Route, Tab
 
 
@@ -22,7 +20,7 @@ def locate(listings: list[Listing], params: Locate) -> str | None:
 
 
 def _in_tab(running: list[Listing], tab: Tab) -> str | None:
-    """A tab does not name its session, so its title has to, or there has to be no other."""
+    """A tab does not name its session, so its title, which may be cut short, has to, or there has to be no other."""
     hosted = [
         item
         for item in running
@@ -31,7 +29,13 @@ def _in_tab(running: list[Listing], tab: Tab) -> str | None:
         and item.source.panel
         and tab["viewType"].endswith(item.source.panel.view_type)
     ]
-    titled = [item for item in hosted if one_line(clean(item.summary.title), TITLE) == tab["label"]]
+    start = tab["label"].removesuffix("…").removesuffix("...")
+    titles = {item.id: one_line(clean(item.summary.title), TITLE) for item in hosted}
+    titled = [
+        item
+        for item in hosted
+        if (titles[item.id][: len(start)] if start != tab["label"] else titles[item.id]) == start
+    ]
     return titled[0].id if len(titled) == 1 else hosted[0].id if len(hosted) == 1 else None
 
 
@@ -45,5 +49,5 @@ def route(listing: Listing, workspace: Workspace) -> Route:
             found["panel"] = PanelLink(extension=panel.extension, link=panel.link.format(id=listing.id))
     command, cwd = listing.source.resume(listing.id), listing.summary.cwd
     if command and cwd and listing.entry and not listing.running:
-        found["resume"] = Resume(command=command, cwd=cwd if os.path.isabs(cwd) else "")
+        found["resume"] = Resume(command=command, cwd=workspace.moved(cwd) if is_local(cwd) else "")
     return found

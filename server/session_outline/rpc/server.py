@@ -43,6 +43,7 @@ def serve() -> NoReturn:
     for name in REQUESTS:
         server.feature(PREFIX + name)(server.handler(name))
     server.feature(types.INITIALIZE)(_initialize)
+    server.feature(types.INITIALIZED)(_initialized)
     server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)(_settings_changed)
     server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)(_folders_changed)
     server.start_io()
@@ -77,14 +78,15 @@ class _Server(LanguageServer):
         super().__init__(*arguments, **keywords)
         self.service = Service(lambda name, params: self.protocol.notify(PREFIX + name, params))
         self.options = Options()
+        self.first_settings: object = {}
 
-    def handler(self, name: str) -> Callable[[object], Awaitable[object]]:
+    def handler(self, name: str) -> Callable[[dict[str, Any]], Awaitable[object]]:
         attribute = re.sub("[A-Z]", lambda match: "_" + match[0].lower(), name)
         method = getattr(self.service, attribute, None) or partial(
             self.service.about_turn, getattr(TurnView, attribute)
         )
 
-        async def handle(params: object) -> object:
+        async def handle(params: dict[str, Any]) -> object:
             try:
                 checked: object = _converter.structure(params, REQUESTS[name][0])
             except Exception:
@@ -123,12 +125,17 @@ class _Server(LanguageServer):
 
 
 def _initialize(ls: _Server, params: types.InitializeParams) -> None:
+    ls.first_settings = params.initialization_options or {}
+
+
+def _initialized(ls: _Server, _params: object) -> None:
+    """Only now does the client listen to our notifications."""
     loop = asyncio.get_running_loop()
     ours = logging.getLogger("session_outline")
     ours.setLevel(logging.INFO)
     ours.addHandler(_ToClient(ls, loop))
     log.info("%s, at %s", machine(), sys.executable)
-    ls.configure(params.initialization_options or {})
+    ls.configure(ls.first_settings)
     loop.call_later(_WARM_UP_AFTER, loop.run_in_executor, None, _warm_up)
     _watch_parent(loop, os.getppid())
 

@@ -77,8 +77,7 @@ class Service:
         waiting = sorted(
             (item for item in listings if item.needs_user), key=lambda item: item.run.since if item.run else 0
         )
-        working = sum(item.status == "working" and not item.remote for item in listings)
-        attention = wire.Attention(waiting=list(map(session_info, waiting)), working=working)
+        attention = wire.Attention(waiting=list(map(session_info, waiting)), shown=self._follower.shown)
         if attention != self._attention:
             self._attention = attention
             self._notify("attention", attention)

@@ -11,7 +11,7 @@ from ..records import leaves, pretty
 from ..render.facts import cost, earlier_steps, image_uri, prompt_line, shown_segments
 from ..render.lens import Lens, prompt_parts
 from ..sources.interface import Reader
-from ..workspace import Workspace, is_windows, relative
+from ..workspace import Workspace, is_local, is_windows, relative
 from . import protocol as wire
 from .rows import ROW
 
@@ -129,7 +129,7 @@ class TurnView:
             path = self._workspace.file(name, self._cwd)
         else:
             name, line = _item(changes(self._work(), self._cwd), params.get("file", 0)).path, None
-            local = os.path.isabs(name) and not name.startswith(("//", "\\\\")) and os.path.isfile(name)
+            local = is_local(name) and os.path.isfile(name)
             path = self._workspace.file(name, self._cwd) or (name if local else None)
         if path is None:
             raise UnreadableError(f"{self._lens.line(name, 300)} is not on this machine any more")
@@ -179,7 +179,8 @@ class TurnView:
             elif step.kind in ("text", "thinking") and not brief:
                 info |= {"kind": step.kind, "html": lens.markdown(step.text)}
             elif step.kind == "output":
-                info |= {"kind": step.kind, "html": self._excerpt(step.text)["html"]}
+                excerpt = self._excerpt(step.text)
+                info |= {"kind": step.kind, "html": excerpt["html"], "cut": excerpt["cut"]}
             else:
                 info |= {"kind": step.kind, "html": escape(lens.line(step.text, 500))}
             made.append(info)

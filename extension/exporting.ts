@@ -1,0 +1,46 @@
+import { homedir } from "node:os";
+import * as vscode from "vscode";
+import type { Sidecar } from "./sidecar";
+import { inert } from "./words";
+
+const FORMATS = [
+  { label: "Markdown", format: "md" },
+  { label: "HTML", description: "one file, with no script and no network", format: "html" },
+] as const;
+const EXTRAS = [
+  { label: "Steps", description: "tool calls and earlier text", extra: "steps" },
+  { label: "Thinking", extra: "thinking" },
+];
+
+export async function exportSession(sidecar: Sidecar, session: string, turn?: number): Promise<void> {
+  const title = turn === undefined ? "Export Session" : `Export Prompt ${String(turn + 1)}`;
+  const placeHolder = "Credentials and e-mail addresses are masked. Images are not.";
+  const chosen = await vscode.window.showQuickPick(FORMATS, { title, placeHolder });
+  const extras =
+    chosen && (await vscode.window.showQuickPick(EXTRAS, { title, placeHolder: "Also include", canPickMany: true }));
+  if (!chosen || !extras) return;
+
+  const { label, format } = chosen;
+  const name = `session-${session.slice(0, 8).replace(/\W/g, "-")}${turn === undefined ? "" : `-${String(turn + 1)}`}`;
+  const folder = vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(homedir());
+  const defaultUri = vscode.Uri.joinPath(folder, `${name}.${format}`);
+  // The dialog asks before it returns a file that exists.
+  const uri = await vscode.window.showSaveDialog({ title, defaultUri, filters: { [label]: [format] } });
+  if (!uri) return;
+  if (uri.scheme !== "file") throw new Error("choose a folder on the machine that has the sessions");
+
+  const flags = Object.fromEntries(extras.map(({ extra }) => [extra, true]));
+  const progress = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
+  const done = await vscode.window.withProgress(progress, async (_, token) => {
+    await sidecar
+      .ask("export", { session, turn, format, path: uri.fsPath, replace: true, ...flags }, token)
+      .catch((error: unknown) => {
+        if (!token.isCancellationRequested) throw error;
+      });
+    return !token.isCancellationRequested;
+  });
+  if (!done) return;
+  void vscode.window.showInformationMessage(inert(`Exported to ${uri.fsPath}`), "Open").then((open) => {
+    if (open) void vscode.commands.executeCommand("vscode.open", uri);
+  });
+}

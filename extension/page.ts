@@ -1,0 +1,110 @@
+import { randomBytes } from "node:crypto";
+import * as vscode from "vscode";
+import type { Documents } from "./documents";
+import { pageHtml } from "./html";
+import { PAGE_COMMANDS, PAGE_REQUESTS, type ToPage, type ToShell } from "./messages";
+import { messageOf, reportFailure } from "./notices";
+import type { OpenView } from "./protocol";
+import type { Sidecar } from "./sidecar";
+
+export interface Shell {
+  root: vscode.Uri;
+  sidecar: Sidecar;
+  documents: Documents;
+}
+
+/** Connects one webview to the sidecar. A hidden webview's page is destroyed, and says `ready` when it is back. */
+export class Page implements vscode.Disposable {
+  private ready = false;
+  private held: ToPage[] = [];
+  private reading = false;
+  /** The filter is kept here, in memory, because a page's saved state is written to disk. */
+  private query = "";
+  private readonly listeners: vscode.Disposable[];
+
+  constructor(
+    private readonly shell: Shell,
+    private readonly webview: vscode.Webview,
+    private readonly view: OpenView,
+    only?: number,
+  ) {
+    const folder = vscode.Uri.joinPath(shell.root, "out", "page");
+    webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [folder] };
+    const [base, nonce] = [webview.asWebviewUri(folder).toString(), randomBytes(16).toString("hex")];
+    webview.html = pageHtml({ base, nonce, source: webview.cspSource, reader: view.session !== undefined, only });
+    this.listeners = [
+      webview.onDidReceiveMessage((message: ToShell) => reportFailure(() => this.receive(message))),
+      shell.sidecar.onHealth(() => this.connect()),
+      shell.sidecar.on("change", (change) => {
+        if (change.view === view.view && this.ready) this.post({ type: "change", change });
+      }),
+    ];
+  }
+
+  post(message: ToPage): void {
+    if (this.ready) void this.webview.postMessage(message);
+    else this.held.push(message);
+  }
+
+  hidden(): void {
+    this.ready = this.reading = false;
+    this.shell.sidecar.tell("closeView", this.view);
+  }
+
+  dispose(): void {
+    this.hidden();
+    vscode.Disposable.from(...this.listeners).dispose();
+  }
+
+  private connect(): void {
+    const { sidecar } = this.shell;
+    if (!this.ready) return;
+    if (sidecar.health.state === "running") {
+      sidecar.tell("openView", this.view);
+      this.tellReading();
+    } else this.post({ type: "down", reason: sidecar.health.state === "failed" ? sidecar.health.reason : null });
+  }
+
+  private tellReading(): void {
+    if (this.view.session === undefined) this.shell.sidecar.tell("reading", { reading: this.reading });
+  }
+
+  private async receive(message: ToShell): Promise<unknown> {
+    const { sidecar, documents } = this.shell;
+    switch (message.type) {
+      case "ready":
+        this.ready = true;
+        for (const held of [{ type: "query", query: this.query } as const, ...this.held.splice(0)]) this.post(held);
+        return this.connect();
+      case "snapshot":
+        return this.connect();
+      case "ask":
+        return this.answer(message);
+      case "copy":
+        return vscode.env.clipboard.writeText(await sidecar.ask("text", { ...message.part, reveal: true }));
+      case "openText":
+        return documents.openText(message.part);
+      case "openDiff":
+        return documents.openDiff(message.file);
+      case "openFile":
+        return documents.openFile(message.file);
+      case "pin":
+        return sidecar.pin(message.session);
+      case "reading":
+        ({ reading: this.reading, query: this.query } = message);
+        return this.tellReading();
+      case "command":
+        if (!PAGE_COMMANDS.includes(message.name)) return;
+        return vscode.commands.executeCommand(`sessionOutline.${message.name}`, message.session, message.turn);
+    }
+  }
+
+  private async answer({ id, method, params }: ToShell & { type: "ask" }): Promise<void> {
+    if (!PAGE_REQUESTS.includes(method)) return;
+    const reply = await this.shell.sidecar.ask(method, params).then(
+      (result) => ({ result }),
+      (error: unknown) => ({ error: messageOf(error) }),
+    );
+    if (this.ready) this.post({ type: "reply", id, ...reply });
+  }
+}

@@ -1,0 +1,26 @@
+import * as vscode from "vscode";
+import { Page, type Shell } from "./page";
+import { cut, inert } from "./words";
+
+const TAB_TITLE = 40;
+let opened = 0;
+
+/** A session, or one turn of it, at full width in an editor. */
+export function openReader(shell: Shell, session: string, turn?: number): void {
+  const view = `reader ${String(++opened)}`;
+  const panel = vscode.window.createWebviewPanel("sessionOutline.reader", "Session", vscode.ViewColumn.Active);
+  panel.iconPath = vscode.Uri.joinPath(shell.root, "media", "icon.png");
+  const page = new Page(shell, panel.webview, { view, session }, turn);
+  const titles = shell.sidecar.on("change", ({ view: changed, head }) => {
+    if (changed !== view || !head.session) return;
+    const title = `${turn === undefined ? "" : `${String(turn + 1)} · `}${head.session.title}`;
+    panel.title = inert(cut(title, TAB_TITLE));
+  });
+  panel.onDidChangeViewState(() => {
+    if (!panel.visible) page.hidden();
+  });
+  panel.onDidDispose(() => {
+    titles.dispose();
+    page.dispose();
+  });
+}

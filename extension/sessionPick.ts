@@ -1,0 +1,121 @@
+import * as vscode from "vscode";
+import { reportFailure } from "./notices";
+import type { Preview, SessionInfo } from "./protocol";
+import type { Sidebar } from "./sidebar";
+import type { Sidecar } from "./sidecar";
+import { ago, counted, cut, dateAndClock, inert, joined, size, status } from "./words";
+
+interface Item extends vscode.QuickPickItem {
+  session?: SessionInfo;
+}
+
+const REFRESH_MS = 1500;
+/** A detail is one line, so what has more after it is cut to this. */
+const CROWDED = 28;
+const ICONS = { working: "pulse", waiting: "bell-dot", idle: "circle-filled", ended: "history", unknown: "history" };
+const GO_TO = { iconPath: new vscode.ThemeIcon("terminal"), tooltip: "Go to Session" };
+const RESUME = { iconPath: new vscode.ThemeIcon("debug-continue"), tooltip: "Resume in Terminal" };
+
+export async function switchSession(sidecar: Sidecar, sidebar: Sidebar): Promise<void> {
+  const pick = vscode.window.createQuickPick<Item>();
+  Object.assign(pick, { matchOnDescription: true, keepScrollPosition: true, busy: true });
+  pick.placeholder = "Choose a session to pin it";
+  const previews = new Map<string, Preview>();
+  let sessions: SessionInfo[] = [];
+  let highlighted: string | undefined;
+  const hidden = new vscode.CancellationTokenSource();
+
+  const draw = () => {
+    const items = itemsOf(sessions, sidebar.shown, highlighted, previews.get(highlighted ?? ""));
+    if (JSON.stringify(items) === JSON.stringify(pick.items)) return;
+    const active = items.find((item) => item.session && item.session.id === highlighted);
+    pick.items = items;
+    if (active) pick.activeItems = [active];
+  };
+
+  // Setting the items moves the highlight for a moment, so only one that stays is believed.
+  let settling: NodeJS.Timeout | undefined;
+  pick.onDidChangeActive(() => {
+    clearTimeout(settling);
+    settling = setTimeout(() => {
+      const session = pick.activeItems[0]?.session?.id;
+      if (!session || session === highlighted) return;
+      highlighted = session;
+      sidecar.ask("preview", { session }, hidden.token).then(
+        (preview) => {
+          previews.set(session, preview);
+          if (pick.activeItems[0]?.session?.id === session) draw();
+        },
+        () => undefined,
+      );
+    }, 60);
+  });
+  pick.onDidAccept(() => {
+    const session = pick.selectedItems[0]?.session;
+    pick.hide();
+    if (session) void reportFailure(() => sidecar.pin(session.id).then(() => sidebar.show()));
+  });
+  pick.onDidTriggerItemButton(({ item, button }) => {
+    pick.hide();
+    const command = button.tooltip === GO_TO.tooltip ? "goToSession" : "resume";
+    void vscode.commands.executeCommand(`sessionOutline.${command}`, item.session?.id);
+  });
+  pick.onDidHide(() => {
+    hidden.cancel();
+    pick.dispose();
+  });
+  pick.show();
+
+  const isOpen = () => !hidden.token.isCancellationRequested;
+  try {
+    for (let round = 0; isOpen(); round++) {
+      sessions = await sidecar.ask("sessions", { exact: round > 0 }, hidden.token);
+      if (!sessions.length) pick.placeholder = "This workspace has no sessions yet";
+      if ((pick.activeItems[0]?.session?.id ?? highlighted) === highlighted || round < 2) draw();
+      pick.busy = round === 0;
+      if (round) await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
+    }
+  } catch (error) {
+    if (!isOpen()) return;
+    pick.hide();
+    throw error;
+  }
+}
+
+function itemsOf(sessions: SessionInfo[], shown: string | null, highlighted?: string, preview?: Preview): Item[] {
+  const isRunning = (session: SessionInfo) => session.status !== "ended" && session.status !== "unknown";
+  return sessions.flatMap((session, index): Item[] => {
+    const previewed = session.id === highlighted ? preview : undefined;
+    const about = joined(
+      ago(session.lastActive),
+      status(session),
+      session.branch,
+      session.place,
+      session.agent,
+      session.scripted && "scripted",
+      session.id === shown && "on show",
+    );
+    const item: Item = {
+      session,
+      label: `$(${ICONS[session.status]}) ${inert(session.title)}`,
+      description: inert(about),
+      detail:
+        inert(
+          joined(
+            session.activity && `Now: ${cut(session.activity, previewed ? CROWDED : Infinity)}`,
+            previewed && summary(previewed),
+          ),
+        ) || undefined,
+      buttons: [isRunning(session) ? GO_TO : RESUME],
+    };
+    const before = sessions[index - 1];
+    const opensGroup = before ? isRunning(before) !== isRunning(session) : isRunning(session);
+    const separator = { label: isRunning(session) ? "running" : "earlier", kind: vscode.QuickPickItemKind.Separator };
+    return opensGroup ? [separator, item] : [item];
+  });
+}
+
+function summary({ first, last, prompts, start, size: bytes }: Preview): string {
+  const ends = first === last ? `“${first}”` : `“${cut(first, CROWDED)}” → “${last}”`;
+  return joined(counted(prompts, "prompt"), start !== null && dateAndClock(start), bytes > 0 && size(bytes), ends);
+}

@@ -1,0 +1,53 @@
+import type { JSX } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Target } from "../extension/messages";
+import { useFeed } from "./feed";
+import { Header } from "./Header";
+import { Notice } from "./Notice";
+import { Outline } from "./Outline";
+import { useReading } from "./reading";
+import { useMessages } from "./shell";
+
+export function App({ reader, only }: { reader: boolean; only?: number }): JSX.Element {
+  const [query, setQuery] = useState("");
+  const [target, setTarget] = useState<Target>();
+  const [absorbing, setAbsorbing] = useState(false);
+  const wantsFilter = useRef(false);
+  useMessages((message) => {
+    if (message.type === "query") setQuery(message.query);
+    if (message.type === "filter") wantsFilter.current = true;
+    if (message.type === "reveal") {
+      setQuery("");
+      setTarget(message.target);
+    }
+  });
+  const feed = useFeed();
+  const { head, rows, down } = feed;
+  const session = typeof down === "string" ? undefined : head?.session;
+  useReading(query, absorbing && rows.length > 0);
+
+  // A filter belongs to the session in which it was typed.
+  const last = useRef(session?.id);
+  useEffect(() => {
+    if (session && last.current && last.current !== session.id) setQuery("");
+    last.current = session?.id ?? last.current;
+  }, [session?.id]);
+
+  const busy = down === null || (down === undefined && (!head || head.progress !== undefined));
+  return (
+    <>
+      {busy && <progress aria-label="Reading the session" value={head?.progress ? head.progress : undefined} />}
+      {head && typeof down !== "string" && <Header head={head} prompts={rows.length} reader={reader} />}
+      {session && rows.length ? (
+        <Outline
+          key={session.id}
+          {...{ feed, session, query, setQuery, reader, only, wantsFilter, setAbsorbing }}
+          target={target?.session === session.id ? target : undefined}
+          clearTarget={() => setTarget(undefined)}
+        />
+      ) : (
+        <Notice feed={feed} />
+      )}
+    </>
+  );
+}

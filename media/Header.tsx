@@ -1,0 +1,75 @@
+import type { JSX } from "preact";
+import type { Head } from "../extension/protocol";
+import { counted, status } from "../extension/words";
+import { Icon, Link } from "./controls";
+import { command, post } from "./shell";
+
+const ICONS = {
+  working: "pulse",
+  waiting: "bell-dot",
+  idle: "circle-filled",
+  ended: "circle-outline",
+  unknown: "question",
+};
+
+export function Header({ head, prompts, reader }: { head: Head; prompts: number; reader: boolean }): JSX.Element {
+  const { session, branches = [], pullRequest, forkedFrom, skipped, pinned, other } = head;
+  const goTo = () => command("goToSession", session?.id);
+  return (
+    <header>
+      {session && (
+        <>
+          <div class="heading">
+            <h1 dir="auto" title={session.title}>
+              {session.title}
+            </h1>
+            <span class={`status ${session.status}`} role="status" title={`Status: ${status(session)}`}>
+              <Icon name={ICONS[session.status]} />
+              {session.status}
+            </span>
+          </div>
+          <ul class="facts">
+            <li>{session.agent}</li>
+            {branches.length > 0 && (
+              <li title={branches.join(", ")}>
+                <bdi>{branches.join(", ")}</bdi>
+              </li>
+            )}
+            {session.place && <li title={session.place}>{session.place}</li>}
+            {session.scripted && <li>scripted</li>}
+            {prompts > 0 && <li>{counted(prompts, "prompt")}</li>}
+            {pullRequest && (
+              <li>
+                <a href={pullRequest} title={pullRequest}>
+                  {`PR ${/\/(\d+)\/?$/.exec(pullRequest)?.[1]?.replace(/^/, "#") ?? ""}`}
+                </a>
+              </li>
+            )}
+            {forkedFrom && (
+              <li>
+                <Link act={() => post({ type: "pin", session: forkedFrom.id })}>forked from {forkedFrom.title}</Link>
+              </li>
+            )}
+            {Boolean(skipped) && (
+              <li>
+                <Link act={() => command("diagnose")}>{counted(skipped ?? 0, "line")} skipped</Link>
+              </li>
+            )}
+            {!reader && <li class="mode">{pinned ? "pinned" : "following"}</li>}
+          </ul>
+          {session.status === "waiting" && (
+            <p class="banner urgent">
+              {status(session).replace(/^w/, "W")}. <Link act={goTo}>Go to Session</Link>
+            </p>
+          )}
+        </>
+      )}
+      {other && (
+        <p class="banner" role="status">
+          Another session is active: <bdi>{other.title}</bdi>{" "}
+          <Link act={() => command("followLatest")}>{pinned ? "Follow Latest" : "Switch"}</Link>
+        </p>
+      )}
+    </header>
+  );
+}

@@ -1,0 +1,46 @@
+// The only place where HTML enters the page. All of it has been hardened by the sidecar.
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { OfPart } from "../extension/protocol";
+import { COPIED_MS } from "./controls";
+import { post } from "./shell";
+
+export function Inline({ html, class: name }: { html: string; class?: string }): JSX.Element {
+  return <span class={name} dir="auto" dangerouslySetInnerHTML={{ __html: html }} />;
+}
+
+/** `part` says which text this is, so that a code block can be copied as it was written. */
+export function Markup({ html, part, class: name = "" }: { html: string; part: OfPart; class?: string }): JSX.Element {
+  const element = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    element.current?.querySelectorAll("pre").forEach((code, block) => {
+      const button = Object.assign(document.createElement("button"), { title: "Copy Code", ariaLabel: "Copy Code" });
+      button.className = "action copy-code codicon codicon-copy";
+      button.dataset.block = String(block);
+      code.prepend(button);
+    });
+    for (const wide of element.current?.querySelectorAll<HTMLElement>("pre > code, table") ?? []) wide.tabIndex = 0;
+    for (const box of element.current?.querySelectorAll("input") ?? []) box.ariaLabel = box.checked ? "Done" : "To do";
+  }, [html]);
+
+  const act = (event: MouseEvent | KeyboardEvent) => {
+    const control = (event.target as Element).closest<HTMLElement>("[data-block], [data-path]");
+    const { block, path } = control?.dataset ?? {};
+    if (path && (!("key" in event) || event.key === "Enter")) {
+      post({ type: "openFile", file: { session: part.session, turn: part.turn, mention: path } });
+    } else if (control && block && !("key" in event)) {
+      post({ type: "copy", part: { ...part, block: Number(block) } });
+      control.classList.replace("codicon-copy", "codicon-check");
+      setTimeout(() => control.classList.replace("codicon-check", "codicon-copy"), COPIED_MS);
+    }
+  };
+  return (
+    <div
+      ref={element}
+      class={`markup ${name}`}
+      onClick={act}
+      onKeyDown={act}
+      dangerouslySetInnerHTML={{ __html: html }}
+    />
+  );
+}

@@ -1,0 +1,62 @@
+import type { JSX } from "preact";
+import type { PageCommand } from "../extension/messages";
+import type { Feed } from "./feed";
+import { command } from "./shell";
+
+/** Stands in for the list: what was looked for, where, and what to do next. */
+export function Notice({ feed: { head, down } }: { feed: Feed }): JSX.Element | null {
+  if (down) {
+    return (
+      <div class="notice" role="alert">
+        <p>{down}</p>
+        <Buttons restart="Try Again" openSettings="Open Settings" showLogs="Show Logs" />
+      </div>
+    );
+  }
+  if (!head || head.progress !== undefined) return null;
+  if (head.trouble) {
+    return (
+      <div class="notice" role="alert">
+        <p>This session cannot be shown: {head.trouble}.</p>
+        <p>It comes back by itself once it can be read.</p>
+        <Buttons followLatest="Follow Latest" switchSession="Switch Session" diagnose="Diagnose" />
+      </div>
+    );
+  }
+  if (!head.empty) return <p class="notice">No prompt yet. The outline fills in at the first one.</p>;
+  const { folders, looked, troubles } = head.empty;
+  return (
+    <div class="notice">
+      <p>
+        {folders.length
+          ? `No sessions yet in ${folders.join(", ")}. Start an agent there, and its first prompt appears here.`
+          : "Open a folder to see its sessions."}
+      </p>
+      {troubles.map((trouble) => (
+        <p key={trouble} class="error">
+          {trouble}
+        </p>
+      ))}
+      <p>If the sessions are kept elsewhere, or the project has moved, say so in the settings.</p>
+      <Buttons search="Search Sessions" openSettings="Open Settings" diagnose="Diagnose" />
+      <p class="quiet">Looked in:</p>
+      <ul class="quiet">
+        {looked.map((place) => (
+          <li key={place}>{place}</li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+function Buttons(labels: Partial<Record<PageCommand, string>>): JSX.Element {
+  return (
+    <>
+      {Object.entries(labels).map(([name, label], index) => (
+        <button key={name} class={index ? "wide secondary" : "wide"} onClick={() => command(name as PageCommand)}>
+          {label}
+        </button>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,156 @@
+import type { JSX, RefObject } from "preact";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Target } from "../extension/messages";
+import type { SessionInfo } from "../extension/protocol";
+import { counted } from "../extension/words";
+import { forgetAnswers, useAnswer } from "./answers";
+import { Action, Failure } from "./controls";
+import type { Feed } from "./feed";
+import { FoldsContext, useFolds } from "./folds";
+import { groupKey, type Item, itemsOf, turnKey } from "./items";
+import { List, type ListHandle } from "./List";
+import { Compaction, Rewound, TurnRow, useRowNotes } from "./rows";
+import { post, useMessages } from "./shell";
+
+interface Props {
+  feed: Feed;
+  session: SessionInfo;
+  query: string;
+  setQuery: (query: string) => void;
+  reader: boolean;
+  only?: number;
+  target?: Target;
+  clearTarget: () => void;
+  wantsFilter: RefObject<boolean>;
+  setAbsorbing: (absorbing: boolean) => void;
+}
+
+/** One session's filter and list. */
+export function Outline(props: Props): JSX.Element {
+  const { feed, session, setQuery, reader, only, target, clearTarget, wantsFilter } = props;
+  const { rows, head, epoch } = feed;
+  useMemo(forgetAnswers, []);
+  const query = props.query.trim();
+  const list = useRef<ListHandle>(null);
+  const input = useRef<HTMLInputElement>(null);
+  const [visible, setVisible] = useState<Item[]>([]);
+
+  const version = [epoch, useMemo(Math.random, [rows])];
+  const { value: found, error } = useAnswer(
+    "outline",
+    "filter",
+    query ? { session: session.id, query } : undefined,
+    version,
+  );
+  const unfolded = useMemo(() => new Set(found?.unfold), [found]);
+  const folds = useFolds(session.id, query);
+  const compactions = head?.compactions ?? [];
+  const items = useMemo(
+    () => itemsOf(rows, compactions, only === undefined ? found?.turns : [only], folds.isOpen),
+    [rows, compactions.join(), found, folds.version],
+  );
+  const opensUnasked = (item: Item) => item.kind === "turn" && (reader || unfolded.has(item.turn));
+  const isOpen = (item: Item) => folds.isOpen(item.key, opensUnasked(item));
+  const notes = useRowNotes(session.id, visible, query, epoch);
+
+  const focusFilter = () => {
+    wantsFilter.current = false;
+    input.current?.focus();
+    input.current?.select();
+  };
+  useMessages(({ type }) => {
+    if (type === "filter") focusFilter();
+    if (type === "collapse") folds.collapse(items.filter(opensUnasked).map((item) => item.key));
+    if (type === "latest") {
+      setQuery("");
+      list.current?.toEnd();
+    }
+  });
+  useEffect(() => {
+    if (wantsFilter.current) focusFilter();
+    const onKeyDown = (event: KeyboardEvent) => {
+      if (event.key !== "f" || !(event.ctrlKey || event.metaKey) || event.shiftKey || event.altKey) return;
+      event.preventDefault();
+      event.stopPropagation(); // Or VS Code would open its own Find too.
+      focusFilter();
+    };
+    document.addEventListener("keydown", onKeyDown);
+    return () => document.removeEventListener("keydown", onKeyDown);
+  }, []);
+
+  const targetRow = target && rows[target.turn];
+  useLayoutEffect(() => {
+    if (!target || !targetRow) return;
+    if (targetRow.rewound) folds.set(groupKey(rows, target.turn), true);
+    folds.open(turnKey(targetRow));
+    list.current?.reveal(turnKey(targetRow));
+  }, [target, targetRow?.key]);
+
+  const type = (text: string) => {
+    clearTarget();
+    setQuery(text);
+  };
+  const filterKeys = (event: KeyboardEvent) => {
+    if (event.isComposing || !["Escape", "ArrowDown", "Enter"].includes(event.key)) return;
+    event.preventDefault();
+    if (event.key === "Escape" && props.query) type("");
+    else list.current?.focus();
+  };
+  const otherKeys = (event: KeyboardEvent, item: Item) => {
+    const chord = event.ctrlKey || event.metaKey;
+    if (event.key === "Escape") type("");
+    else if (event.key === "c" && chord && item.kind === "turn" && getSelection()?.isCollapsed !== false) {
+      post({ type: "copy", part: { session: session.id, turn: item.turn, part: "prompt" } });
+    } else if (event.key.length === 1 && !chord && !event.altKey) {
+      if (event.key === "/") event.preventDefault();
+      focusFilter();
+    }
+  };
+
+  const draw = (item: Item, open: boolean) => {
+    if (item.kind === "rewound") return <Rewound count={item.count} open={open} />;
+    if (item.kind === "compaction") return <Compaction session={session.id} index={item.index} open={open} />;
+    const aim = target?.turn === item.turn ? target : { query, tools: false };
+    const status = item.turn === rows.length - 1 ? session.status : undefined;
+    const busy = session.status === "working" || session.status === "waiting";
+    return <TurnRow {...{ item, open, aim, epoch, status, busy }} session={session.id} note={notes(item)} />;
+  };
+
+  return (
+    <FoldsContext.Provider value={folds}>
+      {only === undefined && (
+        <div class="filter" role="search">
+          <input
+            ref={input}
+            dir="auto"
+            aria-label="Filter prompts and answers"
+            placeholder="Filter prompts and answers"
+            spellcheck={false}
+            maxLength={1000}
+            value={props.query}
+            onInput={(event) => type(event.currentTarget.value)}
+            onKeyDown={filterKeys}
+          />
+          {props.query && <Action icon="close" label="Clear Filter" act={() => type("")} />}
+        </div>
+      )}
+      <p class="count" role="status">
+        {found &&
+          (found.turns.length
+            ? `${counted(found.matches, "match", "matches")} in ${counted(found.turns.length, "prompt")}`
+            : "No matches in this session")}
+      </p>
+      <Failure error={error} />
+      <List
+        handle={list}
+        session={session.id}
+        startAtEnd={!reader}
+        filter={found && query}
+        onVisible={setVisible}
+        onAbsorbing={props.setAbsorbing}
+        setOpen={(item, open) => folds.set(item.key, open)}
+        {...{ items, isOpen, draw, otherKeys }}
+      />
+    </FoldsContext.Provider>
+  );
+}

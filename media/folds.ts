@@ -1,0 +1,49 @@
+import { createContext } from "preact";
+import { useMemo, useRef, useState } from "preact/hooks";
+import { save, saved } from "./shell";
+
+export interface Folds {
+  isOpen: (key: string, otherwise?: boolean) => boolean;
+  set: (key: string, open: boolean) => void;
+  /** Open a row, and forget what the user closed inside it, which might hide a match. */
+  open: (key: string) => void;
+  collapse: (keys: string[]) => void;
+  /** Changes whenever a fold does. */
+  version: number;
+}
+
+export const FoldsContext = createContext<Folds>(null as never);
+
+/** What the user has opened and closed. Each filter has folds of its own, so that clearing it brings back the old. */
+export function useFolds(session: string, query: string): Folds {
+  const lasting = useMemo(() => new Map(saved(session).folds), [session]);
+  const passing = useMemo(() => new Map<string, boolean>(), [query]);
+  const [version, setVersion] = useState(0);
+  const folds = useRef(lasting);
+  folds.current = query ? passing : lasting;
+  const changed = () => {
+    save(session, { folds: [...lasting] });
+    setVersion((old) => old + 1);
+  };
+  return useMemo(
+    () => ({
+      version,
+      isOpen: (key, otherwise = false) => folds.current.get(key) ?? otherwise,
+      set: (key, open) => {
+        folds.current.set(key, open);
+        changed();
+      },
+      open: (key) => {
+        for (const [inner, open] of folds.current) if (!open && inner.startsWith(key)) folds.current.delete(inner);
+        folds.current.set(key, true);
+        changed();
+      },
+      collapse: (keys) => {
+        folds.current.clear();
+        for (const key of keys) folds.current.set(key, false);
+        changed();
+      },
+    }),
+    [version, query],
+  );
+}

@@ -1,0 +1,13 @@
+import "@vscode/codicons/dist/codicon.css";
+import "./frame.css";
+import "./list.css";
+import "./turn.css";
+import "./markdown.css";
+import { render } from "preact";
+import { App } from "./App";
+
+const root = document.getElementById("root");
+if (root) {
+  const { mode, only } = root.dataset;
+  render(<App reader={mode === "reader"} only={only ? Number(only) : undefined} />, root);
+}

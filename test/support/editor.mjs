@@ -1,0 +1,146 @@
+// code-server with the packaged VSIX installed, driven through Chromium.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { codeServer } from "../../scripts/programs.mjs";
+import { root } from "../../scripts/setup.mjs";
+import { launchBrowser, pause, until } from "./machine.mjs";
+
+const SETTINGS = {
+  "workbench.startupEditor": "none",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.colorTheme": "Default Dark Modern",
+  "workbench.tips.enabled": false,
+  "chat.disableAIFeatures": true,
+  "git.enabled": false,
+  "terminal.integrated.gpuAcceleration": "off",
+  "terminal.integrated.defaultProfile.linux": "sh",
+  "terminal.integrated.profiles.linux": { sh: { path: "/bin/sh" } },
+};
+
+export function vsix() {
+  const [name] = readdirSync(join(root, "dist"));
+  return join(root, "dist", name);
+}
+
+export class Editor {
+  /** `open` is a folder, or a .code-workspace file. */
+  static async start(machine, open, { settings = {}, trust = false, viewport = { width: 1280, height: 800 } } = {}) {
+    const editor = new Editor();
+    editor.data = join(machine.folder, "editor");
+    editor.configure(settings);
+    // It needs the Node that it came with.
+    const env = { ...machine.env, PATH: dirname(codeServer) + delimiter + machine.env.PATH, EXTENSIONS_GALLERY: "{}" };
+    const folders = ["--user-data-dir", editor.data, "--extensions-dir", join(editor.data, "extensions")];
+    execFileSync(codeServer, [...folders, "--install-extension", vsix()], { env, stdio: "ignore" });
+
+    const quiet = ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check"];
+    const flags = [...folders, ...quiet, ...(trust ? [] : ["--disable-workspace-trust"])];
+    editor.server = spawn(codeServer, flags, { env, detached: true, stdio: ["ignore", "pipe", "ignore"] });
+    let said = "";
+    editor.server.stdout.on("data", (data) => (said += data));
+    const [address] = await until(() => /http:\/\/127\.0\.0\.1:\d+/.exec(said), 60_000);
+    editor.url = `${address}/?${open.endsWith(".code-workspace") ? "workspace" : "folder"}=${encodeURIComponent(open)}`;
+
+    editor.browser = await launchBrowser();
+    editor.context = await editor.browser.newContext({ viewport, permissions: ["clipboard-read", "clipboard-write"] });
+    editor.context.setDefaultTimeout(20_000);
+    await editor.openWindow();
+    return editor;
+  }
+
+  configure(settings) {
+    this.settings = { ...SETTINGS, ...this.settings, ...settings };
+    for (const scope of ["User", "Machine"]) {
+      mkdirSync(join(this.data, scope), { recursive: true });
+      const own = Object.entries(this.settings).filter(([key]) => scope === "User" || /pythonPath|locations/.test(key));
+      writeFileSync(join(this.data, scope, "settings.json"), JSON.stringify(Object.fromEntries(own)));
+    }
+  }
+
+  async openWindow() {
+    this.page = await this.context.newPage();
+    await this.page.goto(this.url);
+    await this.icon.waitFor({ timeout: 60_000 });
+    return this.page;
+  }
+
+  get icon() {
+    return this.page.locator('.activitybar .action-item:has([aria-label^="Session Outline"])');
+  }
+
+  /** The sidebar's page. */
+  get view() {
+    return this.frame('[src*="purpose=webviewView"]');
+  }
+
+  get reader() {
+    return this.frame(':not([src*="purpose=webviewView"])');
+  }
+
+  frame(selector) {
+    const outer = `iframe.webview[src*="extensionId=session-outline.claude-session-outline"]${selector}`;
+    return this.page.frameLocator(outer).frameLocator("#active-frame");
+  }
+
+  row(text) {
+    return this.view.locator(".item", { has: this.view.locator(".row", { hasText: text }) });
+  }
+
+  get picks() {
+    return this.page.locator(".quick-input-list .monaco-list-row");
+  }
+
+  get toasts() {
+    return this.page.locator(".notifications-toasts .notification-list-item");
+  }
+
+  async command(title) {
+    const input = this.page.locator(".quick-input-box input");
+    await until(async () => {
+      await this.page.keyboard.press("F1");
+      await input.fill(`>${title}`, { timeout: 2000 });
+      await this.picks.filter({ hasText: title }).first().click({ timeout: 2000 });
+      return true;
+    });
+  }
+
+  ours(title) {
+    return this.command(`Claude Session Outline: ${title}`);
+  }
+
+  clipboard() {
+    return this.page.evaluate(() => window.navigator.clipboard.readText());
+  }
+
+  async setSidebarWidth(width) {
+    const box = await this.page.locator(".part.sidebar").boundingBox();
+    await this.page.mouse.move(box.x + box.width, 400);
+    await this.page.mouse.down();
+    await this.page.mouse.move(box.x + width, 400, { steps: 4 });
+    await this.page.mouse.up();
+    await pause(200);
+  }
+
+  /** What Show Logs shows. */
+  log() {
+    const files = readdirSync(join(this.data, "logs"), { recursive: true });
+    const ours = files.filter((file) => file.endsWith("Claude Session Outline.log"));
+    return ours.map((file) => readFileSync(join(this.data, "logs", file), "utf8")).join("");
+  }
+
+  sidecars() {
+    const listing = execFileSync("ps", ["-eww", "-o", "pid=,args="], { encoding: "utf8" }).split("\n");
+    return listing
+      .filter((line) => line.includes(this.data) && line.includes("launch.py"))
+      .map((line) => parseInt(line));
+  }
+
+  async stop() {
+    await this.browser?.close();
+    const ended = once(this.server, "exit");
+    process.kill(-this.server.pid, "SIGKILL");
+    await ended;
+  }
+}

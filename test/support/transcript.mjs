@@ -1,0 +1,52 @@
+import { randomUUID } from "node:crypto";
+import { appendFileSync, mkdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+
+/** Writes a Claude Code session, a line at a time. */
+export class Transcript {
+  constructor(store, cwd, id = randomUUID()) {
+    Object.assign(this, { id, cwd, last: randomUUID(), extra: {} });
+    this.path = join(store, "projects", cwd.replace(/[^A-Za-z0-9]/g, "-"), `${id}.jsonl`);
+    mkdirSync(dirname(this.path), { recursive: true });
+  }
+
+  raw(record) {
+    appendFileSync(this.path, `${JSON.stringify(record)}\n`);
+    return this;
+  }
+
+  node(body) {
+    const [parentUuid, uuid] = [this.last, (this.last = randomUUID())];
+    const tail = { uuid, timestamp: new Date().toISOString(), cwd: this.cwd, sessionId: this.id, gitBranch: "main" };
+    return this.raw({ parentUuid, isSidechain: false, ...body, ...tail, ...this.extra });
+  }
+
+  user(content, more) {
+    return this.node({ type: "user", message: { role: "user", content }, ...more });
+  }
+
+  block(block) {
+    const message = { model: "claude-test", id: randomUUID(), role: "assistant", content: [block] };
+    return this.node({ message, type: "assistant" });
+  }
+
+  say(text) {
+    return this.block({ type: "text", text });
+  }
+
+  think(thinking) {
+    return this.block({ type: "thinking", thinking });
+  }
+
+  turn(prompt, answer) {
+    return this.user(prompt).say(answer);
+  }
+
+  /** With no `output`, the call is still running. */
+  call(name, input, output, toolUseResult) {
+    const id = randomUUID();
+    this.block({ type: "tool_use", id, name, input });
+    if (output === undefined) return this;
+    return this.user([{ tool_use_id: id, type: "tool_result", content: output }], { toolUseResult });
+  }
+}

@@ -142,7 +142,7 @@ export interface Step {
   matched: boolean;
   html?: string;
   name?: string;
-  outcome?: "pending" | "ok" | "failed" | "refused" | "interrupted";
+  outcome?: "pending" | "ok" | "failed" | "refused" | "interrupted" | "unrecorded";
   subagent?: boolean;
   cut?: boolean;
 }
@@ -174,7 +174,7 @@ export interface TodoInfo {
 export interface Card {
   call?: number;
   html?: string;
-  outcome?: "pending" | "ok" | "failed" | "refused" | "interrupted";
+  outcome?: "pending" | "ok" | "failed" | "refused" | "interrupted" | "unrecorded";
   todos?: TodoInfo[];
   question?: string;
   refused?: string;

@@ -11,14 +11,14 @@ interface Item extends vscode.QuickPickItem {
 
 const REFRESH_MS = 1500;
 /** A detail is one line, so what has more after it is cut to this. */
-const CROWDED = 28;
+const CROWDED = 36;
 const ICONS = { working: "pulse", waiting: "bell-dot", idle: "circle-filled", ended: "history", unknown: "history" };
 const GO_TO = { iconPath: new vscode.ThemeIcon("terminal"), tooltip: "Go to Session" };
 const RESUME = { iconPath: new vscode.ThemeIcon("debug-continue"), tooltip: "Resume in Terminal" };
 
 export async function switchSession(sidecar: Sidecar, sidebar: Sidebar): Promise<void> {
   const pick = vscode.window.createQuickPick<Item>();
-  Object.assign(pick, { matchOnDescription: true, keepScrollPosition: true, busy: true });
+  Object.assign(pick, { title: "Switch Session", matchOnDescription: true, keepScrollPosition: true, busy: true });
   pick.placeholder = "Choose a session to pin it";
   const previews = new Map<string, Preview>();
   let sessions: SessionInfo[] = [];
@@ -26,7 +26,9 @@ export async function switchSession(sidecar: Sidecar, sidebar: Sidebar): Promise
   const hidden = new vscode.CancellationTokenSource();
 
   const draw = () => {
-    const items = itemsOf(sessions, sidebar.shown, highlighted, previews.get(highlighted ?? ""));
+    const preview = previews.get(highlighted ?? "");
+    const items = itemsOf(sessions, sidebar.shown, highlighted, preview);
+    pick.title = preview ? figures(preview) : "Switch Session";
     if (JSON.stringify(items) === JSON.stringify(pick.items)) return;
     const active = items.find((item) => item.session && item.session.id === highlighted);
     pick.items = items;
@@ -103,7 +105,7 @@ function itemsOf(sessions: SessionInfo[], shown: string | null, highlighted?: st
         inert(
           joined(
             session.activity && `Now: ${cut(session.activity, previewed ? CROWDED : Infinity)}`,
-            previewed && summary(previewed),
+            previewed && ends(previewed),
           ),
         ) || undefined,
       buttons: [isRunning(session) ? GO_TO : RESUME],
@@ -115,7 +117,10 @@ function itemsOf(sessions: SessionInfo[], shown: string | null, highlighted?: st
   });
 }
 
-function summary({ first, last, prompts, start, size: bytes }: Preview): string {
-  const ends = first === last ? `“${first}”` : `“${cut(first, CROWDED)}” → “${last}”`;
-  return joined(counted(prompts, "prompt"), start !== null && dateAndClock(start), bytes > 0 && size(bytes), ends);
+function figures({ prompts, start, size: bytes }: Preview): string {
+  return joined(counted(prompts, "prompt"), start !== null && `started ${dateAndClock(start)}`, bytes > 0 && size(bytes));
+}
+
+function ends({ first, last }: Preview): string {
+  return first === last ? `“${first}”` : `“${cut(first, CROWDED)}” → “${last}”`;
 }

@@ -16,6 +16,7 @@ const OUTCOMES = {
   failed: ["error", "failed"],
   refused: ["circle-slash", "refused"],
   interrupted: ["debug-stop", "interrupted"],
+  unrecorded: ["", ""],
   pending: ["circle-outline", "no result"],
 } as const;
 const NOTICES = { error: ["error", "API error: "], interrupted: ["debug-stop", ""], nudge: ["bell", ""] } as const;
@@ -82,7 +83,7 @@ export function StepLine({ step, running }: { step: Step; running: boolean }): J
     <>
       {isCall && <span class="tool">{step.name}</span>}
       <Inline class={isCall ? "target" : "said"} html={step.html ?? ""} />
-      {isCall && (
+      {isCall && icon && (
         <span class={`outcome ${step.outcome ?? ""}`}>
           {icon !== "check" && label}
           <i class={`codicon codicon-${icon}`} role="img" aria-label={label} />

@@ -1,6 +1,5 @@
 """The Python interface."""
 
-import json
 import os
 import time
 from collections.abc import Iterable, Iterator, Mapping
@@ -14,6 +13,7 @@ from .model import Segment, TurnKind, Usage
 from .render.plain import clean, one_line
 from .sources import AGENTS, open_file, open_sources, recognise
 from .sources.interface import Entry, Reader
+from .sources.jsonl import lines_of
 from .tail import Blob
 from .workspace import Workspace, comparable, is_within
 
@@ -84,8 +84,7 @@ def read_session(path: StrPath) -> Session:
 
 def parse_session(records: Iterable[object]) -> Session:
     """A session from a transcript's parsed lines. It touches no file."""
-    lines = "".join(json.dumps(record, separators=(",", ":"), default=dict) + "\n" for record in records)
-    return Session(None, *recognise(Blob(lines.encode())))
+    return Session(None, *recognise(Blob(lines_of(records))))
 
 
 class Sessions(Mapping[str, Session]):

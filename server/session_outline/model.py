@@ -6,6 +6,7 @@ the source knows what they count.
 """
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -13,7 +14,7 @@ VERSION = "0.1.0"
 
 TurnKind = Literal["prompt", "command", "shell"]
 SegmentKind = Literal["text", "thinking", "output", "error", "interrupted", "nudge"]
-Outcome = Literal["pending", "ok", "failed", "refused", "interrupted"]
+Outcome = Literal["pending", "ok", "failed", "refused", "interrupted", "unrecorded"]
 Status = Literal["working", "waiting", "idle", "ended", "unknown"]
 
 
@@ -56,7 +57,8 @@ class Turn:
     """Paths that the turn tried to edit. Its `Work` says which it did."""
     delegates: bool = False
     """It may have edited files beyond `touched`, as a subagent does."""
-    commit: str | None = None
+    revision: int = 0
+    """Changes with its work, in a store where that can happen without `end` moving."""
 
     @property
     def answers(self) -> list[Segment]:
@@ -105,6 +107,11 @@ class Outline:
         """Add to the last turn. Blank text, and text before any turn, is not kept."""
         if self.turns and text and not text.isspace():
             self.turns[-1].segments.append(Segment(kind, text, at))
+
+    def touch(self, paths: Iterable[str]) -> None:
+        if self.turns:
+            touched = self.turns[-1].touched
+            touched += [path for path in paths if path and path not in touched]
 
     def rewind(self, first: int) -> None:
         for turn in self.turns[first:]:
@@ -160,8 +167,9 @@ class Usage(NamedTuple):
     cache_write_tokens: int = 0
 
 
-def total_usage(parts: list[Usage]) -> Usage:
-    return Usage(*map(sum, zip(*parts, strict=True)))
+def total_usage(parts: Iterable[Usage | None]) -> Usage | None:
+    known = [part for part in parts if part]
+    return Usage(*map(sum, zip(*known, strict=True))) if known else None
 
 
 class Image(NamedTuple):
@@ -225,6 +233,15 @@ class Work:
     """Its own, without its subagents'. None where nothing is recorded."""
     models: list[str] = field(default_factory=list)
     seconds: float | None = None
+    commit: str | None = None
+
+    def note_model(self, model: str) -> None:
+        if model and model not in self.models:
+            self.models.append(model)
+
+    def note_time(self, now: float | None) -> None:
+        if now and self.turn.time:
+            self.seconds = max(now - self.turn.time, self.seconds or 0.0)
 
     @property
     def steps(self) -> list[Segment | Call]:

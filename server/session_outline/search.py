@@ -138,7 +138,9 @@ def _file_hits(listing: Listing, entry: Entry, matcher: Matcher, paths: set[str]
         likely = turn.delegates or any(comparable(path).endswith(names) for path in turn.touched)
         if likely and reader.outline is outline and matcher.holds_all(fold(SEPARATOR.join(texts_of(turn)))):
             for file, change in enumerate(changes(reader.work(index), outline.cwd)):
-                if comparable(change.path) in paths:
+                # A session can come from another machine, where the project had another path.
+                here = join(listing.summary.cwd, relative(change.path, outline.cwd))
+                if comparable(change.path) in paths or comparable(here) in paths:
                     yield Hit(listing, outline.name, index, turn.key, turn.time, turn.prompt, change, file)
             yield None
 

@@ -4,7 +4,7 @@ import io
 import os
 import stat
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, NamedTuple, Protocol
 
@@ -13,6 +13,8 @@ from .records import decode
 
 MAX_LINE = 64 << 20
 CHUNK = 512 << 10
+END = 1 << 62
+"""A position past the end of any lines."""
 _ANCHOR = 256
 
 
@@ -98,7 +100,7 @@ class Bookmark(NamedTuple):
     def at(cls, file: BinaryIO, stamp: Stamp, offset: int) -> "Bookmark":
         size = min(offset, _ANCHOR)
         first = read_at(file, 0, size)
-        if first.startswith((b"\xff\xfe", b"\xfe\xff")):
+        if first.startswith((b"\xff\xfe", b"\xfe\xff", b"{\0", b"\0{")):
             raise UnreadableError("the transcript was saved as UTF-16; save it as UTF-8")
         return cls(stamp, offset, first, read_at(file, offset - size, size))
 
@@ -110,7 +112,7 @@ class Bookmark(NamedTuple):
         if stamp.size == self.stamp.size:
             # An append sets the file's time just before its size. Only a size that stays means a rewrite.
             time.sleep(0.001)
-            if os.fstat(file.fileno()).st_size == stamp.size:
+            if file.seek(0, os.SEEK_END) == stamp.size:
                 return False
         return Bookmark.at(file, self.stamp, self.offset) == self
 
@@ -212,6 +214,34 @@ class Blob:
 
     def between(self, start: int, end: int) -> Iterator[Batch]:
         return forward(io.BytesIO(self._data), start, end)
+
+
+class Converted:
+    """`Lines` made from all of a file, such as a compressed one, and made again whenever it changes."""
+
+    def __init__(self, path: str, convert: Callable[[BinaryIO], bytes]) -> None:
+        self._path, self._convert = path, convert
+        self._made: tuple[Stamp, Blob] | None = None
+
+    @property
+    def progress(self) -> float:
+        return self._made[1].progress if self._made else 0.0
+
+    def read(self) -> Batch | None:
+        with open_regular(self._path) as (_, stamp):
+            if self._made and self._made[0] != stamp:
+                self._made = None
+                return Batch(0, [], restart=True)
+        return self._blob().read()
+
+    def between(self, start: int, end: int) -> Iterator[Batch]:
+        return self._blob().between(start, end)
+
+    def _blob(self) -> Blob:
+        if self._made is None:
+            with open_regular(self._path) as (file, stamp):
+                self._made = stamp, Blob(self._convert(file))
+        return self._made[1]
 
 
 def forward(file: BinaryIO, start: int, end: int, size: int = CHUNK) -> Iterator[Batch]:

@@ -14,6 +14,7 @@ OUTCOMES = {
     "refused": "refused",
     "interrupted": "interrupted",
     "pending": "no result",
+    "unrecorded": "outcome not recorded",
 }
 NOTICES = {"error": "API error", "interrupted": "Interrupted", "nudge": "Notification", "output": "Output"}
 
@@ -28,11 +29,9 @@ def prompt_line(turn: Turn, lens: Lens, limit: int) -> str:
 
 def cost(work: Work, lens: Lens) -> list[str]:
     """Time taken, models and tokens, with those of subagents."""
-    usages = [member.usage for member in work.family() if member.usage]
     words = [duration(work.seconds)] if work.seconds is not None else []
     words += [lens.line(model, 60) for model in work.models]
-    if usages:
-        usage = total_usage(usages)
+    if usage := total_usage(member.usage for member in work.family()):
         words.append(f"{tokens(usage.input_tokens)} in, {tokens(usage.output_tokens)} out")
     return words
 

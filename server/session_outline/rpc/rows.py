@@ -16,7 +16,7 @@ _CACHED_LABEL = 2000
 
 def row(turn: Turn, lens: Lens) -> Row:
     # The revision tells an open row to load its body again.
-    rev = hash((turn.end, turn.commit, turn.prompt, *[segment.text for segment in turn.segments])) & 0x7FFFFFFF
+    rev = hash((turn.end, turn.revision, turn.prompt, *[segment.text for segment in turn.segments])) & 0x7FFFFFFF
     made = Row(key=turn.key, rev=rev, text=prompt_line(turn, lens, ROW), time=millis(turn.time) or None)
     if turn.kind != "prompt":
         made["kind"] = turn.kind

@@ -22,6 +22,7 @@ MAX_PAGE = 2000
 _MASKED_AHEAD = 20_000
 """Text past an excerpt's end that is masked with it, so that a key on the edge is still recognised."""
 _LATEST = 3
+_PLAIN = re.compile(r"(?:<p>(?:[^<]|</?mark>)*</p>\s*)?")
 _MENTION = re.compile(r"(.*?)(?:(?::|#L)(\d{1,7})(?:[-:]L?\d{1,7})?)?", re.DOTALL)
 
 
@@ -34,10 +35,10 @@ class TurnView:
     def body(self, _: wire.OfWork) -> wire.Body:
         turn, lens = self._turn(), self._lens
         thinking = [segment for segment in turn.segments if segment.kind == "thinking"]
+        parts = lens.prompt(turn)
         # The row has all of a prompt that is short and has no markup.
-        is_all_in_row = len(turn.prompt) < ROW and not re.search(r"[\n`*_\[#]|://|\.[A-Za-z]", turn.prompt.strip())
-        parts = lens.prompt(turn) if self._params.get("path") or not is_all_in_row else []
-        lens.text(turn.prompt if is_all_in_row else "")
+        if len(turn.prompt) < ROW and not lens.reveal and not self._params.get("path"):
+            parts = [part for part in parts if not _PLAIN.fullmatch(part[0])]
         return wire.Body(
             prompt=[wire.PromptPart(html=html, pastedLines=size, matched="<mark>" in html) for html, size in parts],
             shown=self._steps(Work(turn), list(shown_segments(turn))),
@@ -58,8 +59,8 @@ class TurnView:
             unsettled=any(call.outcome == "pending" or call.subagent is not None for call in work.calls),
             hasSecrets=lens.has_secrets,
         )
-        if work.turn.commit:
-            info["commit"] = work.turn.commit
+        if work.commit:
+            info["commit"] = work.commit
         return info
 
     def steps(self, params: wire.OfFold) -> wire.Steps:
@@ -111,7 +112,7 @@ class TurnView:
             case "summary":
                 return _item(self._reader.outline.compactions, self._params["turn"]).summary
             case "commit":
-                return self._reader.commit(self._turn())
+                return self._reader.commit(self._work())
         call = _item(self._work().calls, index or 0)
         return (
             pretty(call.input) if part == "input" else call.plan or "" if part == "plan" else self._reader.output(call)

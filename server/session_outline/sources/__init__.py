@@ -7,9 +7,12 @@ from ..model import RefusalError, UnreadableError
 from ..records import Record, decode
 from ..tail import Lines, Tail, positioned
 from .claude import ClaudeSource
+from .codex import CodexSource
+from .cursor import CursorSource
+from .entire import EntireSource
 from .interface import Entry, Reader, Setup, Source
 
-SOURCES: tuple[type[Source], ...] = (ClaudeSource,)
+SOURCES: tuple[type[Source], ...] = (ClaudeSource, CodexSource, CursorSource, EntireSource)
 """The first takes any transcript that no other claims, and so is asked last."""
 AGENTS = [source.agent for source in SOURCES]
 

@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import ClassVar, NamedTuple
 
-from ..model import Call, Outline, Run, Summary, Turn, UnreadableError, Usage, Work
+from ..model import Call, Outline, Run, Summary, UnreadableError, Usage, Work
 from ..records import Record
 from ..tail import Lines, Stamp
 from ..workspace import Workspace, absolute
@@ -49,9 +49,9 @@ class Reader(ABC):
         """All of a call's output, also where it was spilled to a file."""
         return call.output
 
-    def commit(self, turn: Turn) -> str:
+    def commit(self, work: Work) -> str:
         """The commit that a turn is linked to, as a patch."""
-        raise UnreadableError(f"commit {turn.commit} is not at hand")
+        raise UnreadableError(f"commit {work.commit} is not at hand")
 
 
 class Entry(ABC):

@@ -1,8 +1,10 @@
 """What sources that keep one JSON record a line have in common."""
 
+import json
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
 from typing import BinaryIO, Generic, TypeVar
 
 from ..model import Outline, Summary, UnreadableError, Work, ignored, problem
@@ -126,6 +128,10 @@ class LineReader(Reader, Generic[P, W]):
         return (min(times), max(times)) if times else super().span()
 
 
+def lines_of(records: Iterable[object]) -> bytes:
+    return "".join(json.dumps(record, separators=(",", ":"), default=dict) + "\n" for record in records).encode()
+
+
 class FileEntry(Entry):
     """A session in one growing file, summarised from its two ends and afterwards from what is appended."""
 
@@ -142,13 +148,17 @@ class FileEntry(Entry):
     def glance(self, file: BinaryIO, start: int, end: int) -> Summary | None:
         """Summarise, having seen the lines before `start` already. At 0, forget what was seen."""
 
-    @abstractmethod
     def typed_at(self, line: bytes) -> float | None:
-        """The time of a line that the user typed."""
+        """The time of a line that the user typed. Where lines have no times, the file's own serves."""
+        del line
+        return self._summary and self._summary.last_active
+
+    def opened(self) -> AbstractContextManager[tuple[BinaryIO, Stamp]]:
+        return open_regular(self.path)
 
     def summary(self) -> Summary | None:
         if self._looked != self.stamp:
-            with open_regular(self.path) as (file, stamp):
+            with self.opened() as (file, stamp):
                 if self._summary is None or self._bookmark is None or not self._bookmark.holds(file, stamp):
                     self._summary, self._end, self._prompted, self._prompts_end = None, 0, 0.0, 0
                 self._bookmark = mark = Bookmark.at(file, stamp, stamp.size)
@@ -160,7 +170,7 @@ class FileEntry(Entry):
 
     def prompted(self) -> float:
         if self.summary() and self._bookmark and self._prompts_end < self._bookmark.offset:
-            with open_regular(self.path) as (file, _):
+            with self.opened() as (file, _):
                 start = min(self._prompts_end, self._end)
                 times = (self.typed_at(line) for _, line in backward(file, start, self._bookmark.offset))
                 self._prompted = next(filter(None, times), self._prompted)

@@ -5,11 +5,12 @@ from zlib import crc32
 
 from ...model import USED, Compaction, SegmentKind, Turn, ignored, problem
 from ...records import Record, mapping, moment, string, type_name
+from ..calls import path_in
 from ..jsonl import Parser
 from . import heads
 from .queue import Queue, same
 from .titles import Titles
-from .tools import AGENT_TOOLS, EDIT_TOOLS, edited_path
+from .tools import AGENT_TOOLS, EDIT_TOOLS
 from .typed import Machine, Typed, read_input
 
 NO_RESPONSE = "No response requested."
@@ -118,11 +119,10 @@ class ClaudeParser(Parser):
         if (name in EDIT_TOOLS or name in AGENT_TOOLS) and self.outline.turns:
             if self._repeated(block.get("id"), at):
                 return
-            turn = self.outline.turns[-1]
             if name in AGENT_TOOLS:
-                turn.delegates = True
-            elif (path := edited_path(mapping(block.get("input")))) and path not in turn.touched:
-                turn.touched.append(path)
+                self.outline.turns[-1].delegates = True
+            else:
+                self.outline.touch([path_in(mapping(block.get("input")))])
 
     def _user(self, record: Record, at: int) -> str:
         found = read_input(mapping(record.get("message")).get("content"), record)

@@ -1,12 +1,11 @@
 """A Claude Code transcript with its subagents."""
 
-import json
 from contextlib import suppress
 
 from ...model import Call, UnreadableError, Usage, Work, total_usage
 from ...records import Record, decode, string
-from ...tail import Blob, Lines, Tail, positioned
-from ..jsonl import LineReader
+from ...tail import END, Blob, Lines, Tail, positioned
+from ..jsonl import LineReader, lines_of
 from . import heads
 from .files import SessionFiles
 from .outline import ClaudeParser
@@ -78,8 +77,7 @@ class ClaudeReader(LineReader[ClaudeParser, ClaudeWorkParser]):
                     delegation.call.subagent = reader.work(_task_index(reader, delegation) or 0)
 
     def _inline(self, chain: list[Record]) -> "ClaudeReader":
-        lines = Blob("".join(json.dumps(record) + "\n" for record in chain).encode())
-        reader = ClaudeReader(lines, None, (*self._ancestors, "inline"))
+        reader = ClaudeReader(Blob(lines_of(chain)), None, (*self._ancestors, "inline"))
         reader.read_all()
         return reader
 
@@ -94,8 +92,8 @@ class ClaudeReader(LineReader[ClaudeParser, ClaudeWorkParser]):
         responses = _responses(self.lines, self.end)
         for path in self._files.subagents().values() if self._files else ():
             with suppress(UnreadableError):
-                responses |= _responses(Tail(path), 1 << 62)
-        return total_usage(list(responses.values())) if responses else None
+                responses |= _responses(Tail(path), END)
+        return total_usage(responses.values())
 
     def output(self, call: Call) -> str:
         return self._files.spilled(call.spill) if call.spill and self._files else call.output

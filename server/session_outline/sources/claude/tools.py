@@ -2,16 +2,14 @@
 
 import re
 
-from ...model import Call, Edit, Outcome, Question, Todo
+from ...model import Call, Edit, Outcome, Question
 from ...records import Record, mapping, mappings, pretty, string, strings
+from ..calls import path_in, plain_call
+from ..patches import edit_from_hunks
 
 EDIT_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 AGENT_TOOLS = ("Task", "Agent")
 
-_TARGETS = (
-    *("command", "file_path", "notebook_path", "pattern", "url", "query", "skill"),
-    *("subject", "description", "path", "name", "prompt"),
-)
 _SPILL = re.compile(r"<persisted-output>\n[^\n]*[\\/]tool-results[\\/]([\w.-]+)\n")
 _FEEDBACK = "To tell you how to proceed, the user said:\n"
 _REFUSAL = re.compile(
@@ -20,28 +18,15 @@ _REFUSAL = re.compile(
 )
 
 
-def edited_path(arguments: Record) -> str:
-    return string(arguments.get("file_path")) or string(arguments.get("notebook_path"))
-
-
 def new_call(block: Record, at: int) -> Call:
     name, arguments = string(block.get("name")) or "Tool", mapping(block.get("input"))
-    target = next((text for key in _TARGETS if (text := string(arguments.get(key)))), "")
-    call = Call(name, target, arguments, at)
+    call = plain_call(name, arguments, at)
     if name == "ExitPlanMode" or name == "exit_plan_mode":
         call.plan = string(arguments.get("plan")) or None
-    elif name == "TodoWrite":
-        call.todos = [
-            todo(string(item.get("content")), item.get("status")) for item in mappings(arguments.get("todos"))
-        ]
     elif name == "AskUserQuestion":
         call.questions = [Question(string(item.get("question")), None) for item in mappings(arguments.get("questions"))]
         call.target = call.questions[0].text if call.questions else ""
     return call
-
-
-def todo(text: str, status: object) -> Todo:
-    return Todo(text, "done" if status == "completed" else "active" if status == "in_progress" else "pending")
 
 
 def finish(call: Call, block: Record, record: Record) -> None:
@@ -55,7 +40,7 @@ def finish(call: Call, block: Record, record: Record) -> None:
         call.feedback = string(record.get("userFeedback")) or call.output.partition(_FEEDBACK)[2] or None
     if call.outcome != "ok":
         return
-    if call.name in EDIT_TOOLS and (path := edited_path(arguments)):
+    if call.name in EDIT_TOOLS and (path := path_in(arguments)):
         call.edits = [_edit(call.name, path, arguments, details)]
     elif call.name == "ExitPlanMode":
         call.plan = string(details.get("plan")) or call.plan
@@ -112,21 +97,11 @@ def _edit(tool: str, path: str, arguments: Record, details: Record) -> Edit:
                 after.replace(old, new, -1 if part.get("replace_all") else 1) if after is not None and fits else None
             )
 
-    patch = [strings(hunk.get("lines")) for hunk in mappings(details.get("structuredPatch"))]
-    hunks = [(_side(lines, "-"), _side(lines, "+")) for lines in patch]
-    signs = [line[:1] for lines in patch for line in lines]
-    return Edit(
-        path,
-        tuple(hunks or asked),
-        (before, after) if before is not None and after is not None else None,
-        (signs.count("+"), signs.count("-")) if patch else None,
-    )
+    patch = edit_from_hunks(path, [strings(hunk.get("lines")) for hunk in mappings(details.get("structuredPatch"))])
+    whole = (before, after) if before is not None and after is not None else None
+    return patch._replace(whole=whole) if patch.hunks else Edit(path, tuple(asked), whole)
 
 
 def _applied(details: Record) -> Record:
     names = {"oldString": "old_string", "newString": "new_string"}
     return {name: details[key] for key, name in names.items() if type(details.get(key)) is str}
-
-
-def _side(lines: list[str], sign: str) -> str:
-    return "".join(line[1:] + "\n" for line in lines if line[:1] in (sign, " ", ""))

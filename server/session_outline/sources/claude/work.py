@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ...model import Call, Image, Todo, Turn, Usage, Work, total_usage
+from ...model import Call, Todo, Turn, Usage, Work, total_usage
 from ...records import Record, count, mapping, mappings, moment, string
+from ..calls import images_in, todo
 from ..jsonl import WorkParser
 from . import heads
 from .outline import NO_RESPONSE
-from .tools import AGENT_TOOLS, finish, new_call, todo
+from .tools import AGENT_TOOLS, finish, new_call
 
 
 @dataclass(slots=True)
@@ -69,8 +70,7 @@ class ClaudeWorkParser(WorkParser):
         self._clock(record)
         if response := response_usage(record):
             self._responses[response[0]] = response[1]
-        if (model := string(message.get("model"))) not in ("", "<synthetic>", *self.work.models):
-            self.work.models.append(model)
+        self.work.note_model(string(message.get("model")).removeprefix("<synthetic>"))
         for block in blocks:
             call_id = string(block.get("id"))
             if block.get("type") == "tool_use" and call_id not in self._calls:
@@ -105,16 +105,14 @@ class ClaudeWorkParser(WorkParser):
 
     def _images(self, content: object, record: Record) -> None:
         if not record.get("isMeta"):
-            sources = [mapping(block.get("source")) for block in mappings(content) if block.get("type") == "image"]
-            self.work.images += [Image(string(item.get("media_type")), string(item.get("data"))) for item in sources]
+            self.work.images += images_in(content)
 
     def _clock(self, record: Record) -> None:
-        now, start = moment(record.get("timestamp")), self.work.turn.time
-        if now and start and not self._reported:
-            self.work.seconds = max(now - start, self.work.seconds or 0.0)
+        if not self._reported:
+            self.work.note_time(moment(record.get("timestamp")))
 
     def total(self) -> None:
-        self.work.usage = total_usage(list(self._responses.values())) if self._responses else None
+        self.work.usage = total_usage(self._responses.values())
 
 
 def response_usage(record: Record) -> tuple[str, Usage] | None:

@@ -1,0 +1,60 @@
+"""What can be read from a tool call's arguments, which agents name much alike."""
+
+from ..model import Call, Edit, Image, Todo
+from ..records import Record, decode, leaves, mapping, mappings, string
+from .patches import BEGIN_PATCH, edits_from_patch
+
+_PATHS = ("file_path", "notebook_path", "target_file", "relativeWorkspacePath", "targetFile", "filePath", "path")
+_TARGETS = (
+    *("command", "cmd", "pattern", "glob_pattern", "query", "search_term", "url", *_PATHS),
+    *("skill", "subject", "description", "message", "name", "prompt"),
+)
+_REPLACES = ("Edit", "MultiEdit", "StrReplace", "search_replace", "replace", "edit")
+_WRITES = ("Write", "write", "write_file")
+_CHANGES = ("edit_file", "edit_file_v2", "delete_file", "Delete")
+
+
+def plain_call(name: str, arguments: object, at: int) -> Call:
+    fields = mapping(arguments)
+    call = Call(name or "Tool", _first(fields, _TARGETS), arguments, at)
+    if items := mappings(fields.get("todos") or fields.get("plan")):
+        call.todos = [todo(_first(item, ("content", "step")), item.get("status")) for item in items]
+    return call
+
+
+def asked_edits(name: str, arguments: object) -> list[Edit]:
+    """The edits that a call asks for. Whether they were made is for its result to say."""
+    fields = mapping(arguments)
+    if "patch" in name.lower():
+        return edits_from_patch(next((text for text in leaves(arguments) if BEGIN_PATCH in text), ""))
+    if not (path := path_in(fields)):
+        return []
+    if name in _REPLACES:
+        parts = mappings(fields.get("edits")) or [fields]
+        old, new = ("old_string", "oldString"), ("new_string", "newString")
+        return [Edit(path, tuple((_first(part, old), _first(part, new)) for part in parts))]
+    if name in _WRITES:
+        return [Edit(path, (("", _first(fields, ("content", "contents"))),))]
+    return [Edit(path, ())] if name in _CHANGES else []
+
+
+def path_in(arguments: Record) -> str:
+    return _first(arguments, _PATHS)
+
+
+def unwrapped(value: object) -> object:
+    """An object that was stored as JSON text, or else the value as it is."""
+    return decode(value.encode()) or value if type(value) is str and value.startswith("{") else value
+
+
+def todo(text: str, status: object) -> Todo:
+    return Todo(text, "done" if status == "completed" else "active" if status == "in_progress" else "pending")
+
+
+def images_in(content: object) -> list[Image]:
+    sources = [mapping(block.get("source")) for block in mappings(content) if block.get("type") == "image"]
+    return [Image(string(source.get("media_type")), string(source.get("data"))) for source in sources]
+
+
+def _first(fields: Record, keys: tuple[str, ...]) -> str:
+    return next((text for key in keys if (text := string(fields.get(key)))), "")

@@ -1,0 +1,5 @@
+"""Codex's rollouts."""
+
+from .source import CodexSource
+
+__all__ = ["CodexSource"]

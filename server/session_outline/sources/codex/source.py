@@ -1,0 +1,82 @@
+"""Finding Codex's sessions."""
+
+import os
+import re
+from pathlib import PurePath
+
+from ...records import Record
+from ...tail import Lines, open_regular
+from ...workspace import Workspace
+from ..interface import Entry, Reader, Setup, Source
+from .entry import CodexEntry
+from .reader import CodexReader
+from .rollouts import NAME, Rollout, is_header
+from .store import Store
+
+_THREAD_ID = re.compile(r"[0-9A-Fa-f]{8}[0-9A-Fa-f-]{28}")
+
+
+class CodexSource(Source):
+    agent = "codex"
+    label = "Codex"
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self._store = Store(setup.root("CODEX_HOME", "~/.codex"))
+        self._threads: dict[str, list[Rollout]] = {}
+        self._entries: dict[str, CodexEntry] = {}
+
+    def stores(self) -> list[str]:
+        return [self._store.root]
+
+    def discover(self, workspace: Workspace, everywhere: bool) -> list[Entry]:
+        del workspace, everywhere  # Nothing is filed by project: each rollout's header has to tell.
+        store, self.troubles = self._store, []
+        store.refresh(self.troubles)
+        if store.threads is not self._threads:
+            self._threads = store.threads
+            self._entries = {thread: self._entry(thread, rollouts) for thread, rollouts in store.threads.items()}
+        for entry in self._entries.values():
+            entry.stamp = entry.rollouts[-1].stamp
+        self.looked = [f"{store.root} ({f'{len(self._entries)} threads' if self._entries else 'missing or empty'})"]
+        return list(self._entries.values())
+
+    def _entry(self, thread: str, rollouts: list[Rollout]) -> CodexEntry:
+        known = self._entries.get(thread)
+        if known and known.rollouts == rollouts:
+            return known
+        return CodexEntry(rollouts, self._store, archived=rollouts[-1].path.startswith(self._store.archive))
+
+    def watched(self, entries: list[Entry]) -> list[str]:
+        folders = [os.path.dirname(entry.path) for entry in entries]
+        day = self._store.newest_folder
+        return [
+            *folders[:2],
+            day,
+            *(str(parent) for parent in PurePath(day).parents[:3] if day != self._store.sessions),
+            *folders[2:],
+        ]
+
+    def resume(self, session: str) -> list[str] | None:
+        return ["codex", "resume", session] if _THREAD_ID.fullmatch(session) else None
+
+    def adopt(self, path: str, records: list[Record]) -> Entry | None:
+        if not path.endswith(".zst") and not (records and is_header(records[0])):
+            return None
+        with open_regular(path) as (_, stamp):
+            rollout = Rollout(path, stamp)
+        # In a store, its earlier history, its children and its title are at hand.
+        homes = [
+            parent.parent for parent in PurePath(path).parents[:4] if parent.name in ("sessions", "archived_sessions")
+        ]
+        store = Store(str(homes[0]) if homes and NAME.fullmatch(os.path.basename(path)) else path)
+        store.refresh([])
+        earlier = [item for item in store.threads.get(rollout.thread, ()) if item.is_first or item.id < rollout.id]
+        return CodexEntry([*([] if rollout.is_first else earlier), rollout], store)
+
+    @classmethod
+    def read_lines(cls, lines: Lines, records: list[Record]) -> Reader | None:
+        is_ours = any(
+            is_header(record) or record.get("type") in ("event_msg", "response_item") for record in records[:5]
+        )
+        return CodexReader(lines) if is_ours else None

@@ -1,0 +1,93 @@
+"""Which folder each conversation belongs to. Each era of Cursor kept that elsewhere, and upgrades leave all behind."""
+
+import os
+import re
+from urllib.parse import unquote, urlsplit
+
+from ...model import UnreadableError
+from ...records import Record, decode, mapping, mappings, string, strings
+from ...tail import read_small
+from ...workspace import Workspace
+from ..jsonl import lies_inside, scan
+from . import database
+from .database import Rows
+
+_PANE = re.compile(rb"workbench\.panel\.aichat\.view\.([\w-]+)")
+
+
+def folder_in(link: Record) -> str:
+    """From a `workspaceIdentifier`."""
+    uri = link.get("uri")
+    return string(mapping(uri).get("fsPath")) or path_of(string(mapping(uri).get("external")) or string(uri))
+
+
+def path_of(uri: str) -> str:
+    try:
+        parts = urlsplit(uri)
+    except ValueError:
+        return ""
+    path = unquote(parts.path)
+    if parts.scheme == "file" and parts.netloc:
+        return "\\\\" + unquote(parts.netloc) + path.replace("/", "\\")
+    return path[1:] if re.match(r"/[A-Za-z]:", path) else path
+
+
+def global_links(rows: Rows) -> tuple[dict[str, list[tuple[str, str]]], set[str]]:
+    """By conversation, its folders or its workspaces' ids; and the conversations that are subagents."""
+    links: dict[str, list[tuple[str, str]]] = {}
+    children = set()
+    for id, workspace_id, is_child in rows.headers():
+        links.setdefault(string(id), []).append(("", string(workspace_id)))
+        if is_child:
+            children.add(string(id))
+    for item in mappings((decode(rows.value("ItemTable", "composer.composerHeaders")) or {}).get("allComposers")):
+        link = mapping(item.get("workspaceIdentifier"))
+        links.setdefault(string(item.get("composerId")), []).append((folder_in(link), string(link.get("id"))))
+    return links, children
+
+
+class Workspaces:
+    """The `workspaceStorage` folder."""
+
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+        self.folders: dict[str, str] = {}
+        """By workspace id."""
+        self._listed: dict[str, tuple[tuple[int, ...], list[str]]] = {}
+
+    def refresh(self, workspace: Workspace, everywhere: bool, troubles: list[str]) -> dict[str, list[str]]:
+        """By conversation, the folders whose own databases list it."""
+        names = [item.name for item in scan(self._folder, troubles)]
+        self.folders = {name: self.folders.get(name) or self._read_folder(name) for name in names}
+        links: dict[str, list[str]] = {}
+        for name, folder in self.folders.items():
+            if folder and (everywhere or workspace.place(folder)):
+                path = os.path.join(self._folder, name, "state.vscdb")
+                try:
+                    if (version := database.version(path)) != self._listed.get(name, ((),))[0]:
+                        readable = version and lies_inside(path, self._folder)
+                        self._listed[name] = version, database.read(path, _listed) if readable else []
+                except UnreadableError as error:
+                    troubles.append(str(error))
+                for id in self._listed.get(name, ((), []))[1]:
+                    links.setdefault(id, []).append(folder)
+        return links
+
+    def _read_folder(self, name: str) -> str:
+        path = os.path.join(self._folder, name, "workspace.json")
+        try:
+            note = {} if os.path.islink(path) else decode(read_small(path, 1 << 16)) or {}
+        except UnreadableError:
+            return ""
+        # A workspace of several folders counts as the folder that holds its file.
+        return path_of(string(note.get("folder")) or string(note.get("workspace")).rpartition("/")[0])
+
+
+def _listed(rows: Rows) -> list[str]:
+    data = decode(rows.value("ItemTable", "composer.composerData")) or {}
+    panes = rows.values("ItemTable", "workbench.panel.composerChatViewPane")
+    return [
+        *(string(item.get("composerId")) for item in mappings(data.get("allComposers"))),
+        *strings(data.get("selectedComposerIds")),
+        *(id.decode() for _, value in panes for id in _PANE.findall(value)),
+    ]

@@ -21,6 +21,8 @@ def run(options: Namespace) -> None:
     outline = reader.read_all() if reader else Outline()
     only = turn_index(options, outline)
     turns = [(index, turn) for index, turn in enumerate(outline.turns) if only in (None, index)]
+    if reader and not outline.turns:
+        warn("the file has no typed prompt: it is empty, or bookkeeping, or a subagent's")
     if outline.problems:
         warn("skipped lines: " + ", ".join(f"{count} {reason}" for reason, count in outline.problems.items()))
     if not options.json:

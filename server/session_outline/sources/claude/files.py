@@ -37,10 +37,11 @@ class SessionFiles:
                     folders.append(item.path)
                 elif (name := _AGENT_FILE.fullmatch(item.name)) and item.is_file(follow_symlinks=False):
                     found[name[1]] = item.path
-        # 2.0 puts the subagents of all sessions beside the sessions.
+        # 2.0 puts the subagents of all sessions beside the sessions, with some that only warm a cache at start-up.
         for item in scan(self._project, []):
             name = _AGENT_FILE.fullmatch(item.name)
-            if name and item.is_file(follow_symlinks=False) and self._first(item.path).get("sessionId") == self.id:
+            first = self._first(item.path) if name and item.is_file(follow_symlinks=False) else {}
+            if name and first.get("sessionId") == self.id and mapping(first.get("message")).get("content") != "Warmup":
                 found[name[1]] = item.path
         return found
 

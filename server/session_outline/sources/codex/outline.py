@@ -1,6 +1,7 @@
 """Rollout records to turns."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from zlib import crc32
 
@@ -79,7 +80,7 @@ class CodexParser(Parser):
 
     def _skip(self, head: re.Match[bytes], line: bytes, at: int) -> str | None:
         is_item, item, role, task, event, other = head.groups()
-        if role:
+        if role and item == b"message":
             return _TWIN
         kind = "model:" + item.decode() if is_item else (event or other).decode()
         if kind in CALLS:
@@ -157,22 +158,35 @@ class CodexParser(Parser):
         outline.id, outline.cwd = header.id or None, header.cwd or outline.cwd
         outline.forked_from = header.forked_from or outline.forked_from
         outline.note_branch(header.branch)
+        shells = [n for n, turn in enumerate(outline.turns) if turn.kind == "shell"]
+        self._drop([n for n in shells if self._is_inherited(self.origins[n].task)])
         return USED
 
     def _roll_back(self, number: int) -> None:
-        outline, header = self.outline, self.header
+        outline = self.outline
         live = [n for n, turn in enumerate(outline.turns) if not turn.rewound and turn.kind != "shell"]
         if not live or not number:
             return
         outline.rewind(first := live[-min(number, len(live))])
-        # A fork copies even what its parent had abandoned, which was never part of it. Task ids sort by time.
-        if header and header.forked_from and "" < self.origins[-1].task < header.id:
-            for origin in self.origins[:first][-1:]:
-                origin.end = min(origin.end, outline.turns[first].start)
-            del outline.turns[first:], self.origins[first:]
+        if self._is_inherited(self.origins[-1].task):
+            self._drop(range(first, len(outline.turns)))
+
+    def _is_inherited(self, task: str) -> bool:
+        """A fork inherits its parent's live prompts, and not its `!` lines or what it abandoned. Ids sort by time."""
+        return bool(self.header and self.header.forked_from) and "" < task < (self.outline.id or "")
+
+    def _drop(self, indexes: Sequence[int]) -> None:
+        for index in reversed(indexes):
+            if index:
+                self.origins[index - 1].end = min(self.origins[index - 1].end, self.outline.turns[index].start)
+            del self.outline.turns[index], self.origins[index]
+            for compaction in self.outline.compactions:
+                compaction.before -= compaction.before > index
 
     def _message(self, record: Record, body: Record, at: int) -> str:
         if shell := shell_line(body):
+            if self._is_inherited(self._task):
+                return ignored("the parent's history")
             self._begin("!" + shell[0], "shell", record, at)
             self.outline.say("output", shell[1], at)
             return USED

@@ -82,6 +82,9 @@ class CodexWorkParser(WorkParser):
         if not self._over and (kind in ("AgentMessage", "task_complete", "turn_aborted") or kind.endswith("_output")):
             self.work.note_time(moment(record.get("timestamp")))
             self._over = kind in ("task_complete", "turn_aborted")
+            # A fork's copies have new times, but keep their durations.
+            if count(body.get("duration_ms")) and not self._origin.steered:
+                self.work.seconds = count(body.get("duration_ms")) / 1000
 
     def take_step(self, record: Record, at: int, late: bool = False, alone: bool = True) -> None:
         """`alone` is false if a prompt typed mid-turn shares the task, and so may be the step's cause."""
@@ -109,7 +112,7 @@ class CodexWorkParser(WorkParser):
                 step.outcome = "interrupted" if call.outcome == "interrupted" and not step.edits else step.outcome
                 calls.append(step)
         self.work.calls = sorted(calls, key=lambda call: call.at)
-        self.work.usage = self._tokens.usage
+        self.work.usage = None if self.work.turn.kind == "shell" else self._tokens.usage
         self.work.images += [Image("", "")] * (self.work.turn.images - len(self.work.images))
         return self.work
 

@@ -109,9 +109,9 @@ class Outline:
             self.turns[-1].segments.append(Segment(kind, text, at))
 
     def touch(self, paths: Iterable[str]) -> None:
-        if self.turns:
-            touched = self.turns[-1].touched
-            touched += [path for path in paths if path and path not in touched]
+        for path in paths if self.turns else ():
+            if path and path not in self.turns[-1].touched:
+                self.turns[-1].touched.append(path)
 
     def rewind(self, first: int) -> None:
         for turn in self.turns[first:]:

@@ -12,7 +12,7 @@ from .model import UnreadableError
 from .records import decode
 
 MAX_LINE = 64 << 20
-CHUNK = 512 << 10
+CHUNK = 1 << 20
 END = 1 << 62
 """A position past the end of any lines."""
 _ANCHOR = 256

@@ -1,4 +1,4 @@
-"""Telling from its first bytes that a line adds no text to the outline.
+"""Telling from its first bytes what a line adds to the outline.
 
 Most of a transcript is tool output. The pattern matches only the compact form and key order that Claude Code
 writes, and follows the line's structure from its first byte, so text that quotes a transcript cannot fool it.
@@ -6,6 +6,8 @@ A line that it does not match is parsed whole.
 """
 
 import re
+
+from ...records import Record, decode
 
 BOOKKEEPING = frozenset(
     """agent-color agent-name agent-setting api-request api-request-blob api-request-route api-request-shape
@@ -15,37 +17,61 @@ BOOKKEEPING = frozenset(
 )
 
 # `[^{]*+` runs to the next object. All before it is then at one depth, which the look-behinds rely on.
+# The last group that matches says what the line is.
 HEAD = re.compile(
     rb"""\{"(?:
-        parentUuid":(?:null|"[^"]*+"),"isSidechain":(?:
+        parentUuid":(?:"[^"]*+"|null),"isSidechain":(?:
             false,[^{]*+(?:
-                (?<=,"message":)\{(?:
-                    (?<=,"type":"user","message":\{)"role":"user","content":\[\{
-                        (?:"tool_use_id":"[^"]*+",)?"type":"tool_result"()
-                  | (?<!"user","message":\{)[^{]*+(?<=,"content":\[)\{"type":"(?:
-                        tool_use","id":"[^"]*+","name":"(?!Edit"|Write"|MultiEdit"|NotebookEdit"|Task"|Agent")()
-                      | thinking","thinking":""()
+                (?<=,"type":"user","message":)\{"role":"user","content":\[\{
+                    (?:"tool_use_id":"[^"]*+",)?"type":"tool_result"(?P<result>)
+              | (?<=,"type":"progress","data":)(?P<progress>)
+              | (?<=,"attachment":)\{"type":"(?!queued_command")(?P<attachment>)
+              | (?<=,"message":)\{(?:"model":"[^"]*+",)?"id":"(?P<response>[^"]*+)"
+                    [^{]*+(?<=,"content":\[)(?P<block>)\{"type":"(?:
+                        tool_use","id":"(?P<call_id>[^"]*+)","name":"(?:
+                            (?:Edit|Write|MultiEdit)","input":\{(?:"replace_all":\w++,)?"file_path":"(?P<edit>[^"\\]*+)"
+                          | (?!Edit"|Write"|MultiEdit"|NotebookEdit"|Task"|Agent")(?P<call>)
+                        )
+                      | text","text":"(?P<text>)
+                      | thinking","thinking":"(?P<thinking>)
                     )
-                )
-              | (?<=,"type":"progress","data":)()
-              | (?<=,"attachment":)\{"type":"(?!queued_command")()
             )
-          | true,()
+          | true,(?P<sidechain>)
         )
-      | type":"(?:%b)"()
+      | type":"(?:%b)"(?P<books>)
     )"""
     % "|".join(sorted(BOOKKEEPING)).encode(),
     re.VERBOSE,
 )
-RESULT, CALL, SILENT_THINKING, PROGRESS, ATTACHMENT, SIDECHAIN, BOOKS = range(1, 8)
+RESULT, PROGRESS, ATTACHMENT, RESPONSE, BLOCK, CALL_ID, EDIT, CALL, TEXT, THINKING, SIDECHAIN, BOOKS = range(1, 13)
 
-NEXT_BLOCK = b'"type":"t'
+_NEXT_BLOCK = b'"type":"t'
 """Opens a `text`, `thinking` or `tool_use` block. A line nearly always has one block, but may have more."""
+_AFTER_MESSAGE = b',"type":"assistant","uuid":"'
 
 
 def head_of(line: bytes) -> int | None:
     head = HEAD.match(line)
     return head.lastindex if head else None
+
+
+def is_only_call(line: bytes, head: re.Match[bytes]) -> bool:
+    return line.find(_NEXT_BLOCK, head.end()) < 0
+
+
+def only_block(line: bytes, head: re.Match[bytes]) -> tuple[Record, str] | None:
+    """The block and the uuid of a line that has one block and is no error. Its envelope is left unparsed."""
+    end = line.find(b'"}]', head.end()) + 2
+    found = line.find(_AFTER_MESSAGE, end) + len(_AFTER_MESSAGE)
+    if (
+        1 < end < found - len(_AFTER_MESSAGE)
+        and line.find(b"isApiErrorMessage", found) < 0
+        and line[found + 36 : found + 37] == b'"'
+    ):
+        # If the slice is cut inside the text, or spans two blocks, it is no JSON object.
+        block = decode(line[head.end(BLOCK) : end])
+        return (block, line[found : found + 36].decode("utf-8", "replace")) if block else None
+    return None
 
 
 def without_images(line: bytes) -> bytes:

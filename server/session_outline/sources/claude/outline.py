@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from zlib import crc32
 
-from ...model import USED, Compaction, SegmentKind, Turn, ignored, problem
+from ...model import USED, Compaction, Segment, SegmentKind, Turn, ignored, problem
 from ...records import Record, mapping, moment, string, type_name
 from ..calls import path_in
 from ..jsonl import Parser
 from . import heads
+from .heads import ATTACHMENT, BOOKS, CALL, CALL_ID, EDIT, HEAD, PROGRESS, RESPONSE, SIDECHAIN, TEXT
 from .queue import Queue, same
 from .titles import Titles
 from .tools import AGENT_TOOLS, EDIT_TOOLS
@@ -21,7 +22,7 @@ _EARLY = ignored("before the first prompt")
 _PROGRESS = ignored("progress")
 _REPEATED = ignored("written again")
 _SIDECHAIN = ignored("a subagent's")
-_SKIPPED = (USED, USED, USED, USED, _PROGRESS, _ATTACHMENT, _SIDECHAIN, _BOOKKEEPING)
+_SKIPPED = {PROGRESS: _PROGRESS, ATTACHMENT: _ATTACHMENT, SIDECHAIN: _SIDECHAIN, BOOKS: _BOOKKEEPING}
 _SILENT_BLOCKS = ("redacted_thinking", "server_tool_use", "web_search_tool_result")
 _LONG_LINE = 32 << 10
 
@@ -44,23 +45,40 @@ class ClaudeParser(Parser):
     def skim(self, lines: list[bytes], at: int) -> None:
         if self._subagent:
             return self.parse(lines, at)
-        match, skipped = heads.HEAD.match, [0] * len(_SKIPPED)
+        match, skipped, only_block, is_only_call = HEAD.match, [0] * (BOOKS + 1), heads.only_block, heads.is_only_call
         for line in lines:
             head = match(line)
             kind = (head.lastindex or 0) if head and line[-2] in b"}\r" else 0
-            if head and 1 < kind < 4:  # A call or silent thinking, which may not be the line's only block.
-                if line.find(heads.NEXT_BLOCK, head.end()) >= 0:
+            if head is None or kind <= ATTACHMENT or kind >= SIDECHAIN:
+                pass
+            elif kind >= TEXT:
+                name: SegmentKind = "text" if kind == TEXT else "thinking"
+                found = only_block(line, head)
+                text = found[0].get(name) if found else None
+                if (
+                    found
+                    and type(text) is str
+                    and text != NO_RESPONSE
+                    and self.outline.turns
+                    and found[1] not in self.first_at
+                ):
+                    self._said(name, text, found[1], head[RESPONSE].decode("utf-8", "replace"), at)
+                else:
                     kind = 0
-                elif kind == heads.CALL:
-                    self._called = True
+            elif not is_only_call(line, head):
+                kind = 0
+            elif kind == CALL:
+                self._called = True
+            else:
+                self._edit(head[CALL_ID].decode("utf-8", "replace"), head[EDIT].decode("utf-8", "replace"), at)
             if kind:
                 skipped[kind] += 1
             else:
                 self.parse_line(heads.without_images(line) if len(line) > _LONG_LINE else line, at)
             at += len(line)
-        for reason, count in zip(_SKIPPED, skipped, strict=True):
+        for kind, count in enumerate(skipped):
             if count:
-                self.outline.ledger[reason] += count
+                self.outline.ledger[_SKIPPED.get(kind, USED)] += count
         return None
 
     def take(self, record: Record, at: int) -> str:
@@ -86,43 +104,45 @@ class ClaudeParser(Parser):
                 text = block.get(kind)
                 if type(text) is not str:
                     verdict = problem(f"malformed {kind} block")
-                elif text and (said := self._said(kind, text, record, message, at)) is not USED:
-                    verdict = said
+                elif text == NO_RESPONSE and message.get("model") == "<synthetic>":
+                    verdict = _CONTEXT
+                else:
+                    name: SegmentKind = "error" if record.get("isApiErrorMessage") else kind
+                    said = self._said(name, text, record.get("uuid"), message.get("id"), at)
+                    verdict = verdict if said is USED else said
             elif kind == "tool_use":
                 self._call(block, at)
             elif kind not in _SILENT_BLOCKS:
                 verdict = problem(f"unknown block type {type_name(kind)}")
         return verdict
 
-    def _said(self, kind: SegmentKind, text: str, record: Record, message: Record, at: int) -> str:
-        if self._repeated(record.get("uuid"), at):
+    def _said(self, kind: SegmentKind, text: str, uuid: object, response: object, at: int) -> str:
+        if not text or text.isspace():
+            return USED
+        if self._repeated(uuid, at):
             return _REPEATED
         if not self.outline.turns:
             return _EARLY
-        if record.get("isApiErrorMessage"):
-            kind = "error"
-        elif text == NO_RESPONSE and message.get("model") == "<synthetic>":
-            return _CONTEXT
-        if text.isspace():
-            return USED
-        segments, response = self.outline.turns[-1].segments, message.get("id")
-        if response and response == self._response and not self._called and segments and segments[-1].kind == kind:
+        segments = self.outline.turns[-1].segments
+        if response == self._response and response and not self._called and segments and segments[-1].kind == kind:
             segments[-1].text += "\n\n" + text
         else:
-            self.outline.say(kind, text, at)
+            segments.append(Segment(kind, text, at))
         self._response, self._called = response, False
         return USED
 
     def _call(self, block: Record, at: int) -> None:
         self._called = True
-        name = string(block.get("name"))
-        if (name in EDIT_TOOLS or name in AGENT_TOOLS) and self.outline.turns:
-            if self._repeated(block.get("id"), at):
-                return
-            if name in AGENT_TOOLS:
-                self.outline.turns[-1].delegates = True
-            else:
-                self.outline.touch([path_in(mapping(block.get("input")))])
+        name = block.get("name")
+        if name in EDIT_TOOLS:
+            self._edit(block.get("id"), path_in(mapping(block.get("input"))), at)
+        elif name in AGENT_TOOLS and self.outline.turns and not self._repeated(block.get("id"), at):
+            self.outline.turns[-1].delegates = True
+
+    def _edit(self, call_id: object, path: str, at: int) -> None:
+        self._called = True
+        if not self._repeated(call_id, at):
+            self.outline.touch((path,))
 
     def _user(self, record: Record, at: int) -> str:
         found = read_input(mapping(record.get("message")).get("content"), record)

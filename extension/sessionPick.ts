@@ -118,7 +118,11 @@ function itemsOf(sessions: SessionInfo[], shown: string | null, highlighted?: st
 }
 
 function figures({ prompts, start, size: bytes }: Preview): string {
-  return joined(counted(prompts, "prompt"), start !== null && `started ${dateAndClock(start)}`, bytes > 0 && size(bytes));
+  return joined(
+    counted(prompts, "prompt"),
+    start !== null && `started ${dateAndClock(start)}`,
+    bytes > 0 && size(bytes),
+  );
 }
 
 function ends({ first, last }: Preview): string {

@@ -1,0 +1,56 @@
+"""Writes Cursor's databases, through a real SQLite connection in WAL mode."""
+
+import json
+import sqlite3
+import uuid
+
+from transcript import CWD, START
+
+
+class Database:
+    def __init__(self, path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        self.path, self.connection = path, sqlite3.connect(path, isolation_level=None)
+        self.connection.execute("PRAGMA journal_mode = WAL")
+        self.connection.execute("PRAGMA synchronous = OFF")
+        for table in ("ItemTable", "cursorDiskKV"):
+            self.connection.execute(
+                f"CREATE TABLE IF NOT EXISTS {table} (key TEXT UNIQUE ON CONFLICT REPLACE, value BLOB)"
+            )
+
+    def put(self, key, value, table="cursorDiskKV"):
+        text = value if value is None or isinstance(value, str) else json.dumps(value)
+        self.connection.execute(f"INSERT INTO {table} VALUES (?, ?)", (key, text))
+
+    def close(self):
+        self.connection.close()
+
+
+class Composer:
+    def __init__(self, database, cwd=CWD, start=START, **data):
+        self.database, self.id, self.time, self.headers = database, str(uuid.uuid4()), start * 1000, []
+        self.data = ({"workspaceIdentifier": {"uri": {"fsPath": cwd}}} if cwd else {}) | data
+
+    def bubble(self, kind, **fields):
+        self.time += 1000
+        self.headers.append({"bubbleId": str(uuid.uuid4()), "type": kind})
+        return self.rewrite(**fields)
+
+    def rewrite(self, **fields):
+        """The last bubble."""
+        header = self.headers[-1]
+        self.database.put(f"bubbleId:{self.id}:{header['bubbleId']}", header | {"createdAt": self.time} | fields)
+        return self
+
+    def turn(self, prompt, answer):
+        return self.bubble(1, text=prompt).bubble(2, text=answer)
+
+    def tool(self, name, arguments, result="", status="completed", **more):
+        data = {"name": name, "rawArgs": json.dumps(arguments), "result": json.dumps(result), "status": status}
+        return self.bubble(2, toolFormerData=data | more)
+
+    def save(self, **data):
+        self.data |= data
+        value = {"lastUpdatedAt": self.time, "fullConversationHeadersOnly": self.headers} | self.data
+        self.database.put(f"composerData:{self.id}", value)
+        return self

@@ -63,15 +63,17 @@ class TurnFilter:
     def __init__(self) -> None:
         self._seen = Seen()
         self._folded: list[str] = []
+        self._shown: list[int] = []
 
     def update(self, outline: Outline) -> None:
         first = self._seen.first_changed(outline)
         self._folded[first:] = [fold(SEPARATOR.join(texts_of(turn))) for turn in outline.turns[first:]]
+        self._shown[first:] = [len(text[:_ALWAYS_SHOWN].partition(SEPARATOR)[0]) for text in self._folded[first:]]
 
     def apply(self, outline: Outline, matcher: Matcher) -> tuple[list[int], list[int], int]:
         """The matching turns, those of them with a match that a closed row may hide, and the number of matches."""
         self.update(outline)
-        folded, turns = self._folded, outline.turns
+        folded, shown = self._folded, self._shown
         found = list(range(len(folded)))
         for term in matcher.terms:
             found = [index for index in found if term in folded[index]]
@@ -79,8 +81,7 @@ class TurnFilter:
         total = 0
         for term in matcher.terms:
             total += sum([folded[index].count(term) for index in found])
-            ends = [(index, folded[index].rfind(term) + len(term)) for index in found]
-            hidden.update([index for index, end in ends if end > _ALWAYS_SHOWN or end > len(turns[index].prompt)])
+            hidden.update([index for index in found if folded[index].rfind(term) + len(term) > shown[index]])
         return found, sorted(hidden), total
 
 

@@ -17,6 +17,7 @@ except ImportError:  # The VSIX has no build of it for this interpreter.
         return _loads_leniently(line)
 
 
+MAX_VALUES = 4_000_000
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _NAME = re.compile(r"[A-Za-z][\w.:/-]{0,47}", re.ASCII)
 _YEAR_3000 = 32_503_680_000
@@ -24,6 +25,8 @@ _YEAR_3000 = 32_503_680_000
 
 def decode(line: bytes) -> Record | None:
     """The JSON object on a line, or None if it holds anything else."""
+    if len(line) > MAX_VALUES and is_too_dense(line):
+        return None
     try:
         try:
             value = _loads(line)
@@ -32,6 +35,11 @@ def decode(line: bytes) -> Record | None:
     except (ValueError, RecursionError):
         return None
     return value if type(value) is dict else None
+
+
+def is_too_dense(line: bytes) -> bool:
+    """Parsed, each tiny value takes a hundred bytes or so. Commas and brackets are an upper bound on their number."""
+    return sum(map(line.count, b",[{")) > MAX_VALUES
 
 
 def _loads_leniently(line: bytes) -> Any:

@@ -15,7 +15,10 @@ MAX_LINE = 64 << 20
 CHUNK = 1 << 20
 END = 1 << 62
 """A position past the end of any lines."""
-_ANCHOR = 256
+NOT_LINES = "the file is not a transcript: it should hold one JSON object on each line, ending in LF or CRLF"
+ANCHOR = 32 << 10
+"""Bytes before a reader's place that must be unchanged for growth to count as an append."""
+_SHORT_ANCHOR = 256
 
 
 class Stamp(NamedTuple):
@@ -97,12 +100,14 @@ class Bookmark(NamedTuple):
     last: bytes
 
     @classmethod
-    def at(cls, file: BinaryIO, stamp: Stamp, offset: int) -> "Bookmark":
-        size = min(offset, _ANCHOR)
-        first = read_at(file, 0, size)
-        if first.startswith((b"\xff\xfe", b"\xfe\xff", b"{\0", b"\0{")):
-            raise UnreadableError("the transcript was saved as UTF-16; save it as UTF-8")
-        return cls(stamp, offset, first, read_at(file, offset - size, size))
+    def at_end(cls, file: BinaryIO, stamp: Stamp) -> "Bookmark":
+        size = min(stamp.size, _SHORT_ANCHOR)
+        return cls(stamp, stamp.size, _checked(read_at(file, 0, size)), read_at(file, stamp.size - size, size))
+
+    def past(self, chunk: bytes, stamp: Stamp) -> "Bookmark":
+        first = self.first if len(self.first) == _SHORT_ANCHOR else _checked(self.first + chunk[:_SHORT_ANCHOR])
+        last = self.last + chunk[-ANCHOR:]
+        return Bookmark(stamp, self.offset + len(chunk), first[:_SHORT_ANCHOR], last[-ANCHOR:])
 
     def holds(self, file: BinaryIO, stamp: Stamp) -> bool:
         if stamp == self.stamp:
@@ -114,7 +119,14 @@ class Bookmark(NamedTuple):
             time.sleep(0.001)
             if file.seek(0, os.SEEK_END) == stamp.size:
                 return False
-        return Bookmark.at(file, self.stamp, self.offset) == self
+        last = read_at(file, self.offset - len(self.last), len(self.last))
+        return last == self.last and read_at(file, 0, len(self.first)) == self.first
+
+
+def _checked(start: bytes) -> bytes:
+    if start.startswith((b"\xff\xfe", b"\xfe\xff", b"{\0", b"\0{")):
+        raise UnreadableError("the transcript was saved as UTF-16; save it as UTF-8")
+    return start
 
 
 class _Splitter:
@@ -171,7 +183,7 @@ class Tail:
             chunk = read_at(file, offset, min(CHUNK, stamp.size - offset)) if stamp.size > offset else b""
             if not chunk:
                 return self._unterminated()
-            self._bookmark = Bookmark.at(file, stamp, offset + len(chunk))
+            self._bookmark = (mark or Bookmark(stamp, 0, b"", b"")).past(chunk, stamp)
         batch = self._splitter.split(chunk)
         if self._shown and (batch.lines or batch.overlong):
             if batch.overlong or batch.lines[0].rstrip() != self._shown:
@@ -186,6 +198,8 @@ class Tail:
 
     def _unterminated(self) -> Batch | None:
         held = self._splitter.held
+        if held and self._splitter.at == 0 and b"}\r{" in held[0]:
+            raise UnreadableError(NOT_LINES)
         if self._shown:
             grew = self._splitter.held_size > len(self._shown) and b"".join(held).rstrip() != self._shown
             return self._restart() if grew else None

@@ -55,11 +55,14 @@ _SECRET_NAME = (
     r"secret|token|credentials?|(?:api|access|private|account|auth|encryption|signing|master|license)[_ -]?key"
 )
 _NAME_HINTS = ("pass", "pwd", "secret", "token", "key", "credential")
+_SAMPLE = 96
+"""Characters of a value by which it is judged."""
+_REST = {"quoted": r"[^\n\"'`]*+", "bare": r"[^\s\"'`]*+"}
 _ASSIGNMENT = (
     rf"(?i)(?P<name>(?P<password>{_PASSWORD_NAME})|{_SECRET_NAME})(?:[_-]?(?:key(?:_base)?|value|\d{{1,2}}))?"
     r"(?P<sign>(?:\\?[\"'`]|\*\*)?\]?(?:: ?str(?:ing)?)?"
     r"[ \t]{0,8}+(?::=|=>|=(?!=)|:(?!:))(?:\*\*)?[ \t]{0,8}+| is |[ ])"
-    r"(?=\\?(?P<quote>[\"'`])(?P<quoted>(?:(?!\\?(?P=quote))[^\n]){1,512}+)|(?P<bare>[^\s\"'`,;\\]{1,512}+))"
+    rf"(?=\\?(?P<quote>[\"'`])(?P<quoted>(?:(?!\\?(?P=quote))[^\n]){{1,{_SAMPLE}}}+)|(?P<bare>[^\s\"'`,;\\]{{1,{_SAMPLE}}}+))"
 )
 _PLACEHOLDER = (
     r"(?i)\$[{(]|\$[a-z_]+$|[<{\[(]|%[s(]|%\w+%$|(?:your|my|some|example|dummy|fake|placeholder|insert|replace)[_ -]"
@@ -140,13 +143,14 @@ def _authorizations(text: str) -> Spans:
 
 
 def _assignments(text: str) -> Spans:
-    for match in _compiled(_ASSIGNMENT).finditer(text):
-        group = "quoted" if match["quoted"] else "bare"
-        value = match[group] if group == "quoted" else match[group].rstrip(".)}]")
+    end = 0
+    while match := _compiled(_ASSIGNMENT).search(text, end):
+        group, end = "quoted" if match["quoted"] else "bare", match.end()
+        value = match[group] if group == "quoted" else _compiled(r"&\w+=").split(match[group])[0].rstrip(".)}]")
         if value and not _compiled(_PLACEHOLDER).match(value) and _is_secret(value, match):
             start = match.start(group)
             end = start + len(value)
-            if len(match[group]) == 512 and (rest := _compiled(r"[^\s\"'`]{0,8192}+").match(text, match.end(group))):
+            if len(match[group]) == _SAMPLE and (rest := _compiled(_REST[group]).match(text, match.end(group))):
                 end = rest.end()
             yield start, end
 

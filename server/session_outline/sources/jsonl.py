@@ -8,8 +8,8 @@ from contextlib import AbstractContextManager
 from typing import BinaryIO, Generic, TypeVar
 
 from ..model import Outline, Summary, UnreadableError, Work, ignored, problem
-from ..records import Record, decode, moment
-from ..tail import MAX_LINE, Bookmark, Lines, Stamp, backward, open_regular, positioned, stamp_of
+from ..records import MAX_VALUES, Record, decode, is_too_dense, moment
+from ..tail import MAX_LINE, NOT_LINES, Bookmark, Lines, Stamp, backward, open_regular, positioned, stamp_of
 from .interface import Entry, Reader
 
 NOT_A_RECORD = problem("not a JSON object")
@@ -35,6 +35,8 @@ class Parser(ABC):
         record = decode(line)
         if record is not None:
             self.outline.ledger[self.take(record, at)] += 1
+        elif is_too_dense(line):
+            self.outline.ledger[problem(f"line of more than {MAX_VALUES:,} values")] += 1
         else:
             self.outline.ledger[NOT_A_RECORD if line.strip() else ignored("blank line")] += 1
 
@@ -84,7 +86,7 @@ class LineReader(Reader, Generic[P, W]):
         self.progress = self.lines.progress
         if batch is None:
             if self.outline.ledger[NOT_A_RECORD] > 1 and self.outline.ledger[NOT_A_RECORD] == self._filled():
-                raise UnreadableError("the file is not a transcript: it should hold one JSON object on each line")
+                raise UnreadableError(NOT_LINES)
             return False
         if batch.restart:
             self._begin()
@@ -161,7 +163,7 @@ class FileEntry(Entry):
             with self.opened() as (file, stamp):
                 if self._summary is None or self._bookmark is None or not self._bookmark.holds(file, stamp):
                     self._summary, self._end, self._prompted, self._prompts_end = None, 0, 0.0, 0
-                self._bookmark = mark = Bookmark.at(file, stamp, stamp.size)
+                self._bookmark = mark = Bookmark.at_end(file, stamp)
                 self._summary = self.glance(file, self._end, stamp.size)
                 unfinished = () if mark.last.endswith(b"\n") else backward(file, self._end, stamp.size)
                 self._end = next(iter(unfinished), (stamp.size,))[0]

@@ -1,0 +1,41 @@
+"""The one way in which tests turn a transcript into its outline."""
+
+import sys
+
+import pytest
+
+from session_outline.sources import recognise
+from session_outline.tail import Blob
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
+
+
+def reader_of(transcript):
+    """It also checks that the fast pass agrees with parsing every line, and that every line is accounted for."""
+    data = bytes(transcript)
+    (_, fast), (_, plain) = recognise(Blob(data)), recognise(Blob(data))
+    plain.thorough = True
+    assert fast.read_all() == plain.read_all()
+    assert fast.outline.ledger.total() == len(data.removesuffix(b"\n").split(b"\n")) * bool(data)
+    return fast
+
+
+def pairs(outline):
+    return [(turn.prompt, turn.answer) for turn in outline.turns]
+
+
+def turns(transcript):
+    return pairs(reader_of(transcript).outline)
+
+
+def prompts(transcript):
+    return [prompt for prompt, _ in turns(transcript)]
+
+
+def rewound(outline):
+    return [turn.prompt for turn in outline.turns if turn.rewound]
+
+
+def steps(work):
+    return [(call.name, call.target, call.outcome) for call in work.calls]

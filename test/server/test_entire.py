@@ -1,0 +1,153 @@
+"""Entire's checkpoints, in real repositories."""
+
+import json
+import os
+
+import pytest
+
+from outlines import pairs, posix_only, steps
+from repository import BRANCH, Repository, git
+from rollout import Rollout
+from transcript import Transcript, encode
+
+
+@pytest.fixture
+def repository(machine):
+    return Repository(machine.folder / "shop")
+
+
+def full(*prompts):
+    transcript = Transcript("/authors/shop", id="s1")
+    for prompt in prompts:
+        transcript.user(prompt).write(f"{prompt}.py", "x").say(prompt.lower())
+    return {"full.jsonl": bytes(transcript), "prompt.txt": "\n\n---\n\n".join(prompts).encode()}
+
+
+def compact(*prompts):
+    line = {"v": 1, "agent": "gemini", "ts": "2026-03-18T00:00:00Z"}
+    call = {
+        "type": "tool_use",
+        "name": "Bash",
+        "input": {"command": "ls"},
+        "result": {"output": "No", "status": "error"},
+    }
+    records = []
+    for prompt in prompts:
+        records.append(line | {"type": "user", "content": [{"text": prompt}]})
+        records.append(line | {"type": "assistant", "content": [call, {"type": "text", "text": prompt.lower()}]})
+    return encode(records)
+
+
+def prompts(machine, folder):
+    return [prompt for prompt, _ in pairs(machine.reader(folder).outline)]
+
+
+@posix_only
+def test_git_is_not_run_without_checkpoints_or_trust_or_a_moved_ref(machine, repository, monkeypatch):
+    (spy := machine.folder / "bin" / "git").parent.mkdir()
+    calls = spy.with_name("calls")
+    spy.write_text(f'#!/bin/sh\necho "$@" >> {calls}\nPATH="{os.environ["PATH"]}" exec git "$@"\n')
+    spy.chmod(0o755)
+    env = os.environ | {"PATH": f"{spy.parent}:{os.environ['PATH']}"}
+    assert machine.json("list", cwd=repository.folder, env=env) == []
+    repository.checkpoint("s1", full("One"))
+    repository.save()
+    sidecar = machine.sidecar(repository.folder, env=env)
+    assert ("trusted" in sidecar.head["empty"]["troubles"][0], calls.exists()) == (True, False)
+    sidecar.notify("workspace/didChangeConfiguration", {"settings": {"trusted": True}})
+    sidecar.until(lambda: sidecar.prompts == ["One"])
+    before = calls.read_text()
+    sidecar.stays(lambda: calls.read_text() == before, 2.5)
+    repository.checkpoint("s1", full("One", "Two"))
+    repository.save()
+    sidecar.until(lambda: sidecar.prompts == ["One", "Two"])
+
+
+@pytest.mark.parametrize("place", ["branch", "packed", "clone", "own ref"])
+def test_wherever_the_checkpoints_are(machine, repository, place):
+    repository.checkpoint("2026-02-01-s1", full("One"), own_ref=place == "own ref")
+    folder = repository.save().folder
+    if place == "packed":
+        git(folder, "pack-refs", "--all")
+    if place == "clone":
+        git(machine.folder, "clone", "--quiet", str(folder), str(folder := machine.folder / "clone"))
+    assert [(item["id"], item["agent"], item["title"]) for item in machine.json("list", cwd=folder)] == [
+        ("s1", "entire", "One")
+    ]
+    assert machine.json("search", "--file", "One.py", cwd=folder)[0]["added"] == 1
+
+
+def test_one_snapshot_for_a_session_and_none_if_its_own_store_has_it(machine, repository):
+    for files in (full("One"), full("One", "Two", "Three"), full("Cut"), {}):
+        repository.checkpoint("s1", files)
+    assert prompts(machine, repository.save().folder) == ["One", "Two", "Three"]
+    machine.session("One, at home", id="s1", cwd=str(repository.folder))
+    assert [item["agent"] for item in machine.json("list", cwd=repository.folder)] == ["claude"]
+    assert len(machine.sidecar(repository.folder, options={"trusted": True}).search("one")) == 1
+
+
+def test_chunks_and_other_agents_parsers(machine, repository):
+    first, _, rest = bytes(Rollout(machine.codex).turn("One", "1").turn("Two", "2")).partition(b"\n")
+    repository.checkpoint("s1", {"full.jsonl": first, "full.jsonl.001": rest}, summary={"intent": "The intent"})
+    outline = machine.reader(repository.save().folder).outline
+    assert (pairs(outline), outline.title) == ([("One", "1"), ("Two", "2")], "The intent")
+
+
+@pytest.mark.parametrize("whole", [True, False])
+def test_the_compact_form_serves_for_an_agent_without_a_parser(machine, repository, whole):
+    foreign = {"full.jsonl": json.dumps({"messages": [{"type": "user"}]}, indent=1).encode()}
+    note = {"compact_transcript_start": 0} if whole else {}
+    repository.checkpoint("s1", foreign | {"transcript.jsonl": compact("One")}, **note)
+    later = compact(*["One"] * whole, "<task-notification>", "Two")
+    repository.checkpoint("s1", foreign | {"transcript.jsonl": later}, **note)
+    reader = machine.reader(repository.save().folder)
+    assert (prompts(machine, repository.folder), steps(reader.work(0))[0]) == (["One", "Two"], ("Bash", "ls", "failed"))
+
+
+def test_a_turn_links_to_the_commit_that_carries_its_checkpoint(machine, repository):
+    first = repository.checkpoint("s1", full("One"))
+    repository.checkpoint("s1", full("One", "Two"), checkpoint_transcript_start=4)
+    third = repository.checkpoint("s1", full("One", "Two", "Three"), checkpoint_transcript_start=8)
+    commits = [
+        repository.save().commit(f"Work\n\nEntire-Checkpoint: {first}"),
+        repository.commit(f"More\n\nEntire-Checkpoint: {third}"),
+    ]
+    sidecar = machine.sidecar(repository.folder, options={"trusted": True})
+    sidecar.until(lambda: len(sidecar.rows) == 3)
+    assert [sidecar.about("work", turn).get("commit") for turn in range(3)] == [commits[0], None, commits[1]]
+    assert "+More" in sidecar.about("text", 2, part="commit")
+
+
+@pytest.mark.parametrize("omit", ["blob:limit=500", "blob:none", "tree:0"])
+def test_a_partial_clone_is_never_fetched_into(machine, repository, omit):
+    repository.checkpoint("large", full("One"))
+    repository.checkpoint("small", {"transcript.jsonl": compact("Two")})
+    git(repository.save().folder, "config", "uploadpack.allowFilter", "true")
+    clone = machine.folder / "clone"
+    git(machine.folder, "clone", "--quiet", "--no-checkout", f"--filter={omit}", repository.folder.as_uri(), str(clone))
+    packs = sorted((clone / ".git" / "objects").rglob("*"))
+    report = machine.run("doctor", cwd=clone).stdout
+    if omit == "blob:limit=500":
+        assert (prompts(machine, clone), "session large: checkpoint" in report) == (["Two"], True)
+    else:
+        assert ("missing" in report.partition("Entire")[2], machine.ids(clone)) == (True, [])
+    assert sorted((clone / ".git" / "objects").rglob("*")) == packs
+
+
+@posix_only
+def test_nothing_that_a_repository_configures_is_run(machine, repository):
+    commit = repository.commit(f"Work\n\nEntire-Checkpoint: {repository.checkpoint('s1', full('One'))}")
+    folder, mark = repository.save().folder, machine.folder / "ran"
+    (trap := folder / "git").write_text(f"#!/bin/sh\ntouch {mark}\n")
+    trap.chmod(0o755)
+    (folder / ".git" / "info" / "attributes").write_text("* diff=x filter=x\n")
+    for (
+        key
+    ) in "core.fsmonitor core.pager diff.external diff.x.textconv diff.x.command filter.x.smudge gpg.program".split():  # noqa: SIM905
+        git(folder, "config", key, str(trap))
+    git(folder, "config", "log.showSignature", "true")
+    assert git(folder, "rev-parse", BRANCH)
+    env = os.environ | {"PATH": f"{folder}:{os.environ['PATH']}"}
+    sidecar = machine.sidecar(folder, options={"trusted": True}, env=env)
+    sidecar.until(lambda: sidecar.prompts == ["One"])
+    assert (commit in sidecar.about("text", part="commit"), mark.exists()) == (True, False)

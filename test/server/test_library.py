@@ -1,0 +1,92 @@
+"""The Python interface."""
+
+import doctest
+import os
+import subprocess
+import sys
+import time
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+
+from rollout import Rollout
+from session_outline import Sessions, parse_session, read_session
+from transcript import CWD, START, Transcript, text
+
+ROOT = Path(__file__).parent.parent.parent
+
+
+def test_the_documented_examples_run(machine, monkeypatch):
+    target = machine.claude / "projects" / "-home-dev-shop" / "5a3b1e00-0000-4000-8000-000000000001.jsonl"
+    target.parent.mkdir(parents=True)
+    target.write_bytes((ROOT / "sample" / "session.jsonl").read_bytes())
+    monkeypatch.chdir(ROOT)
+    page = (ROOT / "docs" / "library.md").read_text("utf-8").replace("```", "")
+    result = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(page, {}, "library.md", None, 0))
+    assert (result.failed, result.attempted > 8) == (0, True)
+
+
+def test_a_session(machine):
+    transcript = (
+        Transcript().user("Key sk-ant-" + "a1" * 20 + "\nmore").bash("ls", timestamp="2030-01-01T00:00:00Z").say("Hi")
+    )
+    for session in (read_session(machine.put(transcript).path), parse_session(transcript.records)):
+        assert (session.id, session.agent, session.cwd, session.branches) == (transcript.id, "claude", CWD, ["main"])
+        assert session.title == "Key sk-ant-" + "a1" * 20 + " more"
+        assert (session.start, session.end.year) == (datetime.fromtimestamp(START + 1, UTC), 2030)
+        assert (session.usage.output_tokens, session.ended_mid_turn) == (10, False)
+
+
+@pytest.mark.parametrize(
+    ("end", "expected"),
+    [
+        (lambda t: t.user("Next"), True),
+        (lambda t: t.bash("ls"), True),
+        (lambda t: t.user([text("[Request interrupted by user]")]), True),
+        (lambda t: t.command("/exit"), False),
+    ],
+)
+def test_ended_mid_turn(end, expected):
+    assert parse_session(end(Transcript().turn("A", "a")).records).ended_mid_turn is expected
+
+
+def test_parse_session_takes_any_agents_records_and_any_junk(machine):
+    assert parse_session(Rollout(machine.codex).turn("A", "a").records).agent == "codex"
+    assert parse_session([]).turns == []
+    assert parse_session([None, 5, *Transcript().user("A").records]).problems == {"not a JSON object": 2}
+
+
+def test_sessions_is_a_mapping_with_filters(machine):
+    shop, blog = machine.session(start=time.time() - 60), machine.session(cwd="/home/dev/blog", start=START - 10**8)
+    scratch = machine.session(cwd="/tmp/x", start=START - 2 * 10**8)
+    assert list(Sessions()) == [shop.id, blog.id, scratch.id]
+    assert list(Sessions(CWD)) == list(Sessions(since_days=1)) == list(Sessions(projects=["shop"])) == [shop.id]
+    assert list(Sessions(skip_temp=True)) == [shop.id, blog.id]
+    assert (len(Sessions(root=machine.home)), len(Sessions(root=machine.claude))) == (0, 3)
+    sessions = Sessions(CWD)
+    assert (sessions.path_of(shop.id), blog.id in sessions, sessions.get("../x")) == (shop.path, False, None)
+    shop.user("More").save()
+    assert len(sessions[shop.id].turns) == 2
+    shop.path.unlink()
+    assert shop.id not in sessions
+
+
+def test_a_revision_follows_the_files_and_reads_none(machine, monkeypatch):
+    one, sessions = machine.session(), Sessions(CWD)
+    opened, real = [], os.open
+    monkeypatch.setattr("os.open", lambda path, *more, **named: opened.append(path) or real(path, *more, **named))
+    token, own = sessions.revision(), sessions.revision(one.id)
+    machine.session(cwd="/home/dev/blog")
+    assert not sessions.changed_since(token)
+    two = machine.session()
+    assert (sessions.changed_since(token), sessions.changed_since(own, one.id)) == (True, False)
+    two.path.unlink()
+    one.say("More").save()
+    assert (sessions.changed_since(token), sessions.changed_since(own, one.id)) == (True, True)
+    assert [path for path in opened if str(path).endswith(".jsonl")] == []
+
+
+def test_importing_loads_neither_pygls_nor_rich():
+    script = "import session_outline, sys; sys.exit('pygls' in sys.modules or 'rich' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

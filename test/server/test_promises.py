@@ -1,0 +1,114 @@
+"""Read-only, local and private, with every feature run on every source."""
+
+import json
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+from composer import Composer, Database
+from outlines import linux_only, posix_only
+from repository import Repository
+from rollout import Rollout
+from session_outline.sources.cursor.source import user_folder
+from sidecar import RequestError
+from transcript import Transcript
+
+PRIVATE = "Xyzzy"
+
+# Python tells an audit hook of each socket that is made, each signal that is sent, and each file that is opened.
+AUDITED = """import os, sys
+log = os.open(sys.argv.pop(1), os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+def hook(event, details):
+    if event.startswith("socket.") or event in ("os.kill", "open"):
+        os.write(log, f"{event} {details[1] if event == 'socket.__new__' else details[0]}\\n".encode())
+sys.addaudithook(hook)
+from session_outline.cli import main
+sys.exit(main())"""
+
+
+def contents(folder):
+    return {path: path.is_file() and (path.read_bytes(), path.stat().st_mtime_ns) for path in folder.rglob("*")}
+
+
+def use_everything(sidecar, export):
+    for session in [item["id"] for item in sidecar.ask("sessions", exact=True)]:
+        sidecar.ask("pin", session=session)
+        sidecar.until(lambda session=session: sidecar.shown == session and sidecar.rows)
+        for name in ("preview", "route", "body", "work", "images"):
+            sidecar.about(name)
+        (
+            sidecar.about("filter", query=PRIVATE),
+            sidecar.about("export", path=str(export), format="html", steps=True, replace=True),
+        )
+        sidecar.about("steps", fold="earlier", start=None, count=9), sidecar.about("call", part="output", index=0)
+        with pytest.raises(RequestError):
+            sidecar.about("file", mention=PRIVATE)
+    return sidecar.search(PRIVATE, all=True, tools=True), sidecar.ask("diagnose")
+
+
+@linux_only
+def test_stores_are_unchanged_no_socket_is_opened_and_the_log_has_no_text(machine, tmp_path_factory):
+    repository = Repository(machine.folder / "shop")
+    cwd, outside = str(repository.folder), tmp_path_factory.mktemp("outside")
+
+    def transcript():
+        return (
+            Transcript(cwd)
+            .user(PRIVATE, gitBranch=PRIVATE)
+            .bash(PRIVATE, PRIVATE)
+            .say(PRIVATE)
+            .title(PRIVATE)
+            .raw(type=f"{PRIVATE} !")
+        )
+
+    machine.agent(machine.put(transcript()).id, cwd=cwd, name=PRIVATE, messagingSocketPath=str(outside / "socket"))
+    Rollout(machine.codex, cwd).user(PRIVATE).call("exec", PRIVATE, input=PRIVATE).say(PRIVATE).save()
+    database = Database(Path(user_folder(sys.platform, os.environ)) / "globalStorage" / "state.vscdb")
+    Composer(database, cwd).bubble(1, text=PRIVATE).tool("read_file", {"path": PRIVATE}).save(name=PRIVATE)
+    database.close()
+    repository.checkpoint("stored", {"full.jsonl": bytes(transcript())})
+    repository.save()
+    before, audit = contents(machine.folder), outside / "audit"
+
+    command = [sys.executable, "-c", AUDITED, str(audit)]
+    with (outside / "stderr").open("w") as errors:
+        sidecar = machine.sidecar(cwd, command=[*command, "serve"], options={"trusted": True}, stderr=errors)
+    sidecar.until(lambda: any("4 sessions" in line for line in sidecar.log))
+    hits, diagnosis = use_everything(sidecar, outside / "out.html")
+    for words in (["list"], ["show"], ["search", PRIVATE, "--tools"], ["export", "--steps"], ["doctor"]):
+        assert machine.run(*words, cwd=cwd, command=command).returncode == 0
+
+    assert len({hit["agent"] for hit in hits}) == 4
+    assert contents(machine.folder) == before
+    assert PRIVATE not in json.dumps([sidecar.log, diagnosis, (outside / "stderr").read_text()])
+    # asyncio wakes itself through a pair of Unix sockets, which have no address.
+    assert {line for line in audit.read_text().splitlines() if not line.startswith("open")} <= {"socket.__new__ 1"}
+
+
+@posix_only
+def test_no_path_id_or_link_leads_outside_the_store(machine):
+    outside = Transcript(isSidechain=True).turn("Task", PRIVATE).save(machine.folder / "outside" / "agent-x.jsonl").path
+    session = Transcript().turn(PRIVATE, PRIVATE).save(outside.with_name("session.jsonl")).path
+    transcript = Transcript().user("Go")
+    for agent in ("../../../../../outside/agent-x", "x", "linked"):
+        transcript.call("Agent", {"prompt": "Task"}).result("ok", {"agentId": agent})
+    for name in ("link.txt", "../../../../../outside/agent-x.jsonl"):
+        transcript.bash("cat", f"<persisted-output>\nSaved to: /a/tool-results/{name}\n")
+    own = machine.put(transcript).path.with_suffix("")
+    (own / "tool-results").mkdir(parents=True)
+    (own / "tool-results" / "link.txt").symlink_to(outside)
+    (own / "subagents").symlink_to(outside.parent)
+    own.with_name("agent-linked.jsonl").symlink_to(outside)
+    own.with_name("linked.jsonl").symlink_to(session)
+
+    audit = machine.folder / "audit"
+    sidecar = machine.sidecar(command=[sys.executable, "-c", AUDITED, str(audit), "serve"])
+    assert (len(sidecar.ask("sessions")), sidecar.search(PRIVATE, tools=True, all=True)) == (1, [])
+    for id in (str(session), str(session.with_suffix("")), "../../../outside/session", "linked"):
+        with pytest.raises(RequestError, match="no longer there"):
+            sidecar.ask("preview", session=id)
+    opened = [Path(line.removeprefix("open ")) for line in audit.read_text().splitlines()]
+    assert transcript.path in opened
+    assert [path for path in opened if path.resolve().parent == outside.parent] == []

@@ -1,0 +1,137 @@
+"""Search, through the command line and the sidecar."""
+
+import json
+
+import pytest
+
+from session_outline.matcher import Matcher
+from session_outline.search import Query, Searcher
+from sidecar import PREFIX, RequestError
+from transcript import CWD, START, Transcript, text
+
+
+def found(machine, *words, **more):
+    return [hit["turn"] for hit in machine.json("search", *words, **more)]
+
+
+@pytest.mark.parametrize(
+    ("query", "turns"),
+    [
+        ("OUND", [1]),
+        ("cents rounding", [1]),
+        ('"cents rounding"', []),
+        ('"off by two"', [1]),
+        ("rounding 価", []),
+        ("価格", [2]),
+        ("STRASSE σοφος", [2]),
+        ("cafe\u0301", [2]),
+        ("C:\\tmp", [2]),
+        ("pondering", [2]),
+        ("Renamed", [1]),
+        *((word, []) for word in ("parentUuid", "msg_", "injected", "chatter", "pytest", "passed")),
+    ],
+)
+def test_matching(machine, query, turns):
+    transcript = (
+        Transcript().turn("Rounding?", "Off by\ntwo cents.").user([text("<ide_selection>injected</ide_selection>価格")])
+    )
+    transcript.think("Pondering").say("chatter", isSidechain=True).bash("pytest", "passed").say(
+        'Straße ΣΟΦΟΣ café "C:\\tmp"'
+    )
+    machine.put(transcript.title("Renamed")).path.write_text(
+        "".join(json.dumps(record) + "\n" for record in transcript.records)
+    )
+    assert found(machine, query) == turns
+
+
+def test_tools_widen_it_to_values_but_not_to_keys(machine):
+    machine.put(Transcript().user("Go").bash("pytest", "3 passed\n<system-reminder>injected</system-reminder>"))
+    assert [found(machine, word, "--tools") for word in ("pytest", "go passed", "command", "injected")] == [
+        [1],
+        [1],
+        [],
+        [],
+    ]
+
+
+def test_newest_first_and_a_forks_copy_is_one_hit(machine):
+    original = machine.session("apple one")
+    fork = Transcript(start=START + 100).inline(original)
+    fork.last = original.last
+    machine.put(fork.turn("apple two", "a"))
+    other = machine.session("apple three", cwd="/home/dev/blog", start=START + 200)
+    assert [(hit["session"], hit["turn"]) for hit in machine.json("search", "apple")] == [(fork.id, 2), (fork.id, 1)]
+    assert machine.json("search", "apple", "--all")[0]["session"] == other.id
+    assert [hit["snippet"] for hit in machine.sidecar().search("apple", all=True)] == [
+        "apple three",
+        "apple two",
+        "apple one",
+    ]
+
+
+def test_the_turns_that_changed_a_file_come_with_their_diffs(machine):
+    transcript = Transcript().user("One").edit("a.py", "1\n", "1", "2").user("Two").edit("src/a.py", "1\n", "1", "2")
+    transcript.user("Three").call("Edit", {"file_path": f"{CWD}/a.py"}).result("No", error=True)
+    machine.put(transcript)
+    machine.put(Transcript("/old/shop", start=START - 100).user("Before the move").write("a.py", "1\n"))
+    newer, older = machine.json("search", "--file", "a.py", "--previous-path", "/old/shop")
+    assert (newer["turn"], newer["diff"].splitlines()[-2:], older["snippet"]) == (1, ["-1", "+2"], "Before the move")
+    sidecar = machine.sidecar()
+    [hit] = sidecar.search("", file=f"{CWD}/src/a.py")
+    assert sidecar.about("diff", hit["turn"], file=hit["file"]) == {
+        "name": "a.py",
+        "before": "1\n",
+        "after": "2\n",
+        "whole": True,
+    }
+
+
+def test_new_text_is_searchable_at_once_and_marked(machine):
+    transcript = machine.session()
+    sidecar = machine.sidecar()
+    assert sidecar.search("fresh") == []
+    transcript.say("Some FRESH words").save()
+    assert [(hit["snippet"], hit["marks"]) for hit in sidecar.search("fresh")] == [("Some FRESH words", [[5, 10]])]
+
+
+def test_a_hit_in_another_project_can_be_shown(machine):
+    other = machine.session("Elsewhere", cwd="/home/dev/blog")
+    sidecar = machine.sidecar()
+    sidecar.ask("pin", session=other.id)
+    sidecar.until(lambda: sidecar.prompts == ["Elsewhere"])
+    other.user("Live").save()
+    sidecar.until(lambda: sidecar.prompts == ["Elsewhere", "Live"])
+
+
+def test_a_hit_deep_in_the_steps_opens_at_its_page(machine):
+    transcript = Transcript().user("Go")
+    for number in range(300):
+        transcript.bash(f"step {number}", "x\n" * 99 + "needle" if number == 250 else "")
+    machine.put(transcript)
+    sidecar, aim = machine.sidecar(), {"query": "needle", "tools": True}
+    page = sidecar.about("steps", fold="earlier", start=None, count=100, **aim)
+    assert [step["index"] for step in page["steps"] if step["matched"]] == [250]
+    assert "<mark>needle</mark>" in sidecar.about("call", part="output", index=250, **aim)["output"]["html"]
+
+
+def test_a_search_can_be_cancelled_and_a_long_query_is_refused(machine):
+    transcript = Transcript()
+    for _ in range(5000):
+        transcript.user("Go").bash("ls")
+    machine.put(transcript)
+    sidecar = machine.sidecar()
+    asked = sidecar.request(PREFIX + "search", {"token": 1, "query": "absent", "tools": True})
+    sidecar.notify("$/cancelRequest", {"id": asked})
+    with pytest.raises(RequestError, match="cancel"):
+        sidecar.reply(asked)
+    with pytest.raises(RequestError, match="longer than 1,000"):
+        sidecar.search("x" * 1001)
+
+
+def test_what_is_kept_is_bounded_and_the_rest_is_still_found(machine):
+    for _ in range(10):
+        machine.session("apple " * 100)
+    searcher, listings = Searcher(limit=4000), machine.listings()
+    for _ in range(2):
+        assert sum(bool(hit) for listing in listings for hit in searcher.hits(listing, Query(Matcher("apple")))) == 10
+    assert 0 < sum(text.size for text in searcher._kept.values()) <= 4000

@@ -21,6 +21,11 @@ ANCHOR = 32 << 10
 _SHORT_ANCHOR = 256
 
 
+# glibc gives freed memory back at once until it has seen one large block freed. Without this, every chunk's
+# pages would be faulted in anew, which doubles the time of a scan.
+bytes(8 * CHUNK)
+
+
 class Stamp(NamedTuple):
     """Changes whenever a file does, and costs no read."""
 

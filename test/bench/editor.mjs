@@ -37,7 +37,8 @@ async function untilShown(selector, text, act) {
       document.addEventListener("keydown", (event) => (window.pressed = performance.timeOrigin + event.timeStamp), {
         once: true,
       });
-      window.shown = new Promise((resolve) => {
+      window.shown = new Promise((resolve, reject) => {
+        setTimeout(() => reject(new Error(`never shown: ${text}`)), 30_000);
         const observer = new MutationObserver(() => {
           if (![...document.querySelectorAll(selector)].some((item) => new RegExp(text).test(item.textContent))) return;
           observer.disconnect();

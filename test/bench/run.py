@@ -47,7 +47,7 @@ class Bench:
         (shape, size, turns), store = SESSIONS[name], self.folder / f"{count} of {name}"
 
         def make(_):
-            generator = Generator(self.seed, shape)
+            generator = Generator(f"{self.seed} {store.name}", shape)
             weights = [generator.random.lognormvariate(0, spread) for _ in range(count)]
             sizes = [weight / sum(weights) * count * (size // 100 if self.tiny else size) for weight in weights]
             starts = range(1_780_000_000, 1_790_000_000, 10_000)

@@ -1,5 +1,6 @@
 """The `session-outline` command. Each command imports only what it needs, for the sake of start-up time."""
 
+import gc
 import io
 import os
 import sys
@@ -17,6 +18,7 @@ def main(argv: list[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    gc.set_threshold(50_000)  # An outline is very many small objects, and no cycles.
     options = parse(argv)
     try:
         import_module(f".{options.command}", __name__).run(options)

@@ -42,7 +42,7 @@ _PROVIDERS = {
     "eyJ": rf"(?<![_-])eyJ{_TOKEN}{{8,}}+\.{_TOKEN}{{8,}}+\.{_TOKEN}*+",
 }
 _WORD_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nt]))"
-_LONG_RUN = r"[A-Za-z0-9_.+/=-]{19}"
+_SHORTEST_KEY = 20
 _KEY_BLOCK = r"-----BEGIN [A-Z0-9 ]{0,40}PRIVATE KEY(?: BLOCK)?-----((?:[^`-]++|-(?!----))*+)(?=(-----END)?)"
 _URL_PASSWORD = r"://[^\s/:@]{0,128}+:([^\s/\"'<>`]{1,256})@"
 _WEBHOOK = r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/([\w/-]{24,}+)"
@@ -59,7 +59,7 @@ _SAMPLE = 96
 """Characters of a value by which it is judged."""
 _REST = {"quoted": r"[^\n\"'`]*+", "bare": r"[^\s\"'`]*+"}
 _ASSIGNMENT = (
-    rf"(?i)(?P<name>(?P<password>{_PASSWORD_NAME})|{_SECRET_NAME})(?:[_-]?(?:key(?:_base)?|value|\d{{1,2}}))?"
+    rf"(?P<name>(?P<password>{_PASSWORD_NAME})|{_SECRET_NAME})(?:[_-]?(?:key(?:_base)?|value|\d{{1,2}}))?"
     r"(?P<sign>(?:\\?[\"'`]|\*\*)?\]?(?:: ?str(?:ing)?)?"
     r"[ \t]{0,8}+(?::=|=>|=(?!=)|:(?!:))(?:\*\*)?[ \t]{0,8}+| is |[ ])"
     rf"(?=\\?(?P<quote>[\"'`])(?P<quoted>(?:(?!\\?(?P=quote))[^\n]){{1,{_SAMPLE}}}+)|(?P<bare>[^\s\"'`,;\\]{{1,{_SAMPLE}}}+))"
@@ -96,7 +96,7 @@ def mask_parts(parts: list[str], emails: bool = False) -> list[str]:
 
 def _rules(text: str, emails: bool) -> Iterator[Callable[[str], Spans]]:
     lower = text.lower()
-    if _compiled(_LONG_RUN).search(text):
+    if max(map(len, text.split()), default=0) >= _SHORTEST_KEY:
         yield _provider_keys
     if "PRIVATE KEY" in text:
         yield _private_keys
@@ -143,44 +143,41 @@ def _authorizations(text: str) -> Spans:
 
 
 def _assignments(text: str) -> Spans:
-    end = 0
-    while match := _compiled(_ASSIGNMENT).search(text, end):
+    # A pattern that ignores case is several times slower. Only this one letter gets longer when lowered.
+    lower, end = text.replace("İ", "I").lower(), 0
+    while match := _compiled(_ASSIGNMENT).search(lower, end):
         group, end = "quoted" if match["quoted"] else "bare", match.end()
-        value = match[group] if group == "quoted" else _compiled(r"&\w+=").split(match[group])[0].rstrip(".)}]")
-        if value and not _compiled(_PLACEHOLDER).match(value) and _is_secret(value, match):
-            start = match.start(group)
-            end = start + len(value)
-            if len(match[group]) == _SAMPLE and (rest := _compiled(_REST[group]).match(text, match.end(group))):
-                end = rest.end()
+        start, stop = match.span(group)
+        value = text[start:stop] if group == "quoted" else _compiled(r"&\w+=").split(text[start:stop])[0].rstrip(".)}]")
+        name = text[match.start() : match.end("name")]
+        if value and _is_secret(name, value, match) and not _compiled(_PLACEHOLDER).match(value):
+            rest = _compiled(_REST[group]).match(text, stop) if stop - start == _SAMPLE else None
+            end = rest.end() if rest else start + len(value)
             yield start, end
 
 
-def _is_secret(value: str, match: re.Match[str]) -> bool:
+def _is_secret(name: str, value: str, match: re.Match[str]) -> bool:
     """Whether what follows a secret-looking name is a value, and not code or prose."""
-    name, sign, weak = match["name"], match["sign"], bool(match["password"]) or match["name"].lower() == "secret"
+    sign, quoted = match["sign"], bool(match["quoted"])
+    chosen = bool(match["password"]) or match["name"] == "secret"  # By a person, so it may be short and plain.
     if sign in (" ", " is "):
-        flag = _compiled(r"--[\w-]*$").search(match.string[max(0, match.start() - 24) : match.start() + 1])
-        if not flag and (sign == " " or not weak):
-            return (
-                len(value) >= 20
-                and _is_random(value)
-                and bool(_compiled(r"[\w+/=-]+").fullmatch(value))
-                and sign != " "
-            )
-        return len(value) >= 6 and not value.startswith("-") and (bool(match["quoted"]) or _has_digit(value))
-    if match["quoted"]:
-        if weak:
-            return len(value) >= 4 and value == value.strip() and name.lower().strip("_-") not in value.lower().split()
+        is_flag = match.string[max(0, match.start() - 24) : match.start()].rpartition(" ")[2].startswith("--")
+        if is_flag or (chosen and sign == " is "):
+            return len(value) >= 6 and not value.startswith("-") and (quoted or _has_digit(value))
+        return sign == " is " and len(value) >= _SHORTEST_KEY and _is_random(value)
+    if quoted and chosen:
+        return len(value) >= 4 and value == value.strip() and match["name"].strip("_-") not in value.lower().split()
+    if quoted:
         return len(value) >= 8 and " " not in value and (_has_digit(value) or _is_random(value) or name.isupper())
     if _compiled(_CODE).match(value):
         return False
     if _compiled(r"[A-Za-z_]+").fullmatch(value) and not _is_random(value):
         # A bare word is a variable or a type, unless it stands as in an environment file or a configuration.
-        line_end = match.string[match.end("bare") : match.end("bare") + 1] in ("", "\n", "\r")
-        setting = (name.isupper() and sign in ("=", ": ")) or (weak and line_end and sign in ("=", ": "))
-        named = any(hint in value.lower() for hint in _NAME_HINTS) and (value.isupper() or not name.isupper())
-        return setting and len(value) >= 6 and value.lower() not in ("string", "boolean", "number") and not named
-    return len(value) >= (4 if weak else 8) and (weak or not value.isdigit() or len(value) >= 16)
+        ends_line = match.string[match.end("bare") : match.end("bare") + 1] in ("", "\n", "\r")
+        is_setting = sign in ("=", ": ") and (name.isupper() or (chosen and ends_line))
+        is_name = any(hint in value.lower() for hint in _NAME_HINTS) and (value.isupper() or not name.isupper())
+        return is_setting and len(value) >= 6 and value.lower() not in ("string", "boolean", "number") and not is_name
+    return len(value) >= 4 if chosen else len(value) >= (16 if value.isdigit() else 8)
 
 
 def _has_digit(value: str) -> bool:

@@ -7,8 +7,6 @@ A line that it does not match is parsed whole.
 
 import re
 
-from ...records import Record, decode
-
 BOOKKEEPING = frozenset(
     """agent-color agent-name agent-setting api-request api-request-blob api-request-route api-request-shape
     atis-latch bridge-session call-started content-replacement continued-in cost-state declined-call
@@ -45,33 +43,14 @@ HEAD = re.compile(
 )
 RESULT, PROGRESS, ATTACHMENT, RESPONSE, BLOCK, CALL_ID, EDIT, CALL, TEXT, THINKING, SIDECHAIN, BOOKS = range(1, 13)
 
-_NEXT_BLOCK = b'"type":"t'
+NEXT_BLOCK = b'"type":"t'
 """Opens a `text`, `thinking` or `tool_use` block. A line nearly always has one block, but may have more."""
-_AFTER_MESSAGE = b',"type":"assistant","uuid":"'
+AFTER_MESSAGE = re.compile(rb',"type":"assistant","uuid":"([\w-]++)"')
 
 
 def head_of(line: bytes) -> int | None:
     head = HEAD.match(line)
     return head.lastindex if head else None
-
-
-def is_only_call(line: bytes, head: re.Match[bytes]) -> bool:
-    return line.find(_NEXT_BLOCK, head.end()) < 0
-
-
-def only_block(line: bytes, head: re.Match[bytes]) -> tuple[Record, str] | None:
-    """The block and the uuid of a line that has one block and is no error. Its envelope is left unparsed."""
-    end = line.find(b'"}]', head.end()) + 2
-    found = line.find(_AFTER_MESSAGE, end) + len(_AFTER_MESSAGE)
-    if (
-        1 < end < found - len(_AFTER_MESSAGE)
-        and line.find(b"isApiErrorMessage", found) < 0
-        and line[found + 36 : found + 37] == b'"'
-    ):
-        # If the slice is cut inside the text, or spans two blocks, it is no JSON object.
-        block = decode(line[head.end(BLOCK) : end])
-        return (block, line[found : found + 36].decode("utf-8", "replace")) if block else None
-    return None
 
 
 def without_images(line: bytes) -> bytes:

@@ -1,14 +1,29 @@
 """Records to turns."""
 
+import re
 from collections.abc import Callable
 from zlib import crc32
 
 from ...model import USED, Compaction, Segment, SegmentKind, Turn, ignored, problem
-from ...records import Record, mapping, moment, string, type_name
+from ...records import Record, decode, mapping, moment, string, type_name
 from ..calls import path_in
 from ..jsonl import Parser
 from . import heads
-from .heads import ATTACHMENT, BOOKS, CALL, CALL_ID, EDIT, HEAD, PROGRESS, RESPONSE, SIDECHAIN, TEXT
+from .heads import (
+    AFTER_MESSAGE,
+    ATTACHMENT,
+    BLOCK,
+    BOOKS,
+    CALL,
+    CALL_ID,
+    EDIT,
+    HEAD,
+    NEXT_BLOCK,
+    PROGRESS,
+    RESPONSE,
+    SIDECHAIN,
+    TEXT,
+)
 from .queue import Queue, same
 from .titles import Titles
 from .tools import AGENT_TOOLS, EDIT_TOOLS
@@ -45,41 +60,45 @@ class ClaudeParser(Parser):
     def skim(self, lines: list[bytes], at: int) -> None:
         if self._subagent:
             return self.parse(lines, at)
-        match, skipped, only_block, is_only_call = HEAD.match, [0] * (BOOKS + 1), heads.only_block, heads.is_only_call
-        for line in lines:
-            head = match(line)
-            kind = (head.lastindex or 0) if head and line[-2] in b"}\r" else 0
-            if head is None or kind <= ATTACHMENT or kind >= SIDECHAIN:
-                pass
-            elif kind >= TEXT:
-                name: SegmentKind = "text" if kind == TEXT else "thinking"
-                found = only_block(line, head)
-                text = found[0].get(name) if found else None
-                if (
-                    found
-                    and type(text) is str
-                    and text != NO_RESPONSE
-                    and self.outline.turns
-                    and found[1] not in self.first_at
-                ):
-                    self._said(name, text, found[1], head[RESPONSE].decode("utf-8", "replace"), at)
-                else:
-                    kind = 0
-            elif not is_only_call(line, head):
-                kind = 0
-            elif kind == CALL:
+        skipped = [0] * (BOOKS + 1)
+        # This loop is most of what a user waits for, so its usual paths make no call that they can do without.
+        for line, head in zip(lines, map(HEAD.match, lines), strict=True):
+            if head is None or line[-2] not in (125, 13):  # Cut short, if it does not end in `}` or a CR.
+                self.parse_line(heads.without_images(line) if len(line) > _LONG_LINE else line, at)
+            elif (kind := head.lastindex or 0) <= ATTACHMENT or kind >= SIDECHAIN:
+                skipped[kind] += 1
+            elif kind == CALL and line.find(NEXT_BLOCK, head.end()) < 0:
                 self._called = True
-            else:
-                self._edit(head[CALL_ID].decode("utf-8", "replace"), head[EDIT].decode("utf-8", "replace"), at)
-            if kind:
+                skipped[kind] += 1
+            elif self._skim_text(line, head, at) if kind >= TEXT else self._skim_edit(line, head, at):
                 skipped[kind] += 1
             else:
-                self.parse_line(heads.without_images(line) if len(line) > _LONG_LINE else line, at)
+                self.parse_line(line, at)
             at += len(line)
         for kind, count in enumerate(skipped):
             if count:
                 self.outline.ledger[_SKIPPED.get(kind, USED)] += count
         return None
+
+    def _skim_text(self, line: bytes, head: re.Match[bytes], at: int) -> bool:
+        """Parse only the block, if the line has just the one and is an ordinary new message."""
+        end = line.find(b'"}]', head.end()) + 2
+        rest = AFTER_MESSAGE.search(line, end)
+        # If the slice stops inside the text, or spans two blocks, it is no JSON object.
+        block = rest and end > 1 and b"isApiError" not in line[rest.end() :] and decode(line[head.end(BLOCK) : end])
+        if not rest or not block:
+            return False
+        kind: SegmentKind = "text" if head.lastindex == TEXT else "thinking"
+        text, uuid = block[kind], rest[1].decode()
+        if type(text) is not str or text == NO_RESPONSE or uuid in self.first_at or not self.outline.turns:
+            return False
+        return self._said(kind, text, uuid, head[RESPONSE].decode("utf-8", "replace"), at) is USED
+
+    def _skim_edit(self, line: bytes, head: re.Match[bytes], at: int) -> bool:
+        if line.find(NEXT_BLOCK, head.end()) >= 0:
+            return False
+        self._edit(head[CALL_ID].decode("utf-8", "replace"), head[EDIT].decode("utf-8", "replace"), at)
+        return True
 
     def take(self, record: Record, at: int) -> str:
         kind = record.get("type")

@@ -113,6 +113,16 @@ export function List(props: Props): JSX.Element {
     if (to.match && row) showFirstMatch(row);
   });
 
+  // When the focused row leaves the list, as on closing its group, the keyboard goes to its neighbour.
+  const lastActive = useRef(-1);
+  useLayoutEffect(() => {
+    const neighbour = items[Math.max(0, Math.min(lastActive.current, items.length) - 1)];
+    const lost =
+      active < 0 && lastActive.current >= 0 && document.hasFocus() && document.activeElement === document.body;
+    if (lost && neighbour && !goal.current) go({ key: neighbour.key, focus: true });
+    lastActive.current = active;
+  }, [active]);
+
   useEffect(() => {
     const noteSelection = () => {
       const selection = getSelection();

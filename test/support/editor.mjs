@@ -54,8 +54,7 @@ export class Editor {
     this.settings = { ...SETTINGS, ...this.settings, ...settings };
     for (const scope of ["User", "Machine"]) {
       mkdirSync(join(this.data, scope), { recursive: true });
-      const own = Object.entries(this.settings).filter(([key]) => scope === "User" || /pythonPath|locations/.test(key));
-      writeFileSync(join(this.data, scope, "settings.json"), JSON.stringify(Object.fromEntries(own)));
+      writeFileSync(join(this.data, scope, "settings.json"), JSON.stringify(this.settings));
     }
   }
 
@@ -72,16 +71,16 @@ export class Editor {
 
   /** The sidebar's page. */
   get view() {
-    return this.frame('[src*="purpose=webviewView"]');
+    return this.frame(0);
   }
 
   get reader() {
-    return this.frame(':not([src*="purpose=webviewView"])');
+    return this.frame(1);
   }
 
-  frame(selector) {
-    const outer = `iframe.webview[src*="extensionId=session-outline.claude-session-outline"]${selector}`;
-    return this.page.frameLocator(outer).frameLocator("#active-frame");
+  frame(index) {
+    const outer = this.page.locator('iframe.webview[src*="extensionId=session-outline.claude-session-outline"]');
+    return outer.nth(index).contentFrame().frameLocator("#active-frame");
   }
 
   row(text) {
@@ -135,6 +134,15 @@ export class Editor {
     return listing
       .filter((line) => line.includes(this.data) && line.includes("launch.py"))
       .map((line) => parseInt(line));
+  }
+
+  /** After a failed test, for whoever has to find out why. */
+  async keepEvidence(t) {
+    if (t.passed === false || t.error) await this.screenshot(this.page, `failed ${t.name}`);
+  }
+
+  screenshot(part, name) {
+    return part.screenshot({ path: join(root, ".cache", "screenshots", `${name.replace(/\W+/g, "-")}.png`) });
   }
 
   async stop() {

@@ -38,7 +38,7 @@ class ClaudeSource(Source):
             self._workspace, self._reasons = workspace, {}
         self.troubles = []
         projects = scan(self._projects, self.troubles)
-        self.looked = [f"{self._projects} ({f'{len(projects)} folders' if projects else 'missing or empty'})"]
+        self.looked = [f"{self._projects} ({f'folders: {len(projects)}' if projects else 'missing or empty'})"]
         self._folders = []
         entries: list[Entry] = []
         for project in projects:

@@ -38,7 +38,7 @@ class CodexSource(Source):
             self._entries = {thread: self._entry(thread, rollouts) for thread, rollouts in store.threads.items()}
         for entry in self._entries.values():
             entry.stamp = entry.rollouts[-1].stamp
-        self.looked = [f"{store.root} ({f'{len(self._entries)} threads' if self._entries else 'missing or empty'})"]
+        self.looked = [f"{store.root} ({f'threads: {len(self._entries)}' if self._entries else 'missing or empty'})"]
         return list(self._entries.values())
 
     def _entry(self, thread: str, rollouts: list[Rollout]) -> CodexEntry:

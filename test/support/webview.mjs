@@ -1,0 +1,89 @@
+// The built page in Chromium, under its real CSP, connected to the real sidecar. Only VS Code itself is stood in for.
+import { spawn } from "node:child_process";
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { after, afterEach, before, beforeEach } from "node:test";
+import { pathToFileURL } from "node:url";
+import { createMessageConnection } from "vscode-jsonrpc/node";
+import { python, root } from "../../scripts/setup.mjs";
+import { launchBrowser, scratchMachine } from "./machine.mjs";
+import { importSource } from "./source.mjs";
+import { Transcript } from "./transcript.mjs";
+
+const { pageHtml } = await importSource("extension/html.ts");
+const ORIGIN = "http://page.test";
+
+/** Gives each test of the file a new machine, page and transcript, as fields of the object returned. */
+export function useWebview() {
+  const it = {};
+  let browser;
+  before(async () => (browser = await launchBrowser()));
+  after(() => browser.close());
+
+  beforeEach(async () => {
+    it.machine = scratchMachine();
+    mkdirSync((it.workspace = join(it.machine.folder, "shop")));
+    it.store = it.machine.env.CLAUDE_CONFIG_DIR;
+    it.transcript = new Transcript(it.store, it.workspace);
+    it.page = await browser.newPage({ viewport: { width: 320, height: 600 } });
+    it.page.setDefaultTimeout(10_000);
+    Object.assign(it, { posted: [], strays: [], errors: [], state: undefined, dropNext: false });
+    it.page.on("pageerror", (error) => it.errors.push(error));
+    it.row = (text) => it.page.locator(".item", { has: it.page.locator(".row", { hasText: text }) });
+    it.send = (message) => it.page.evaluate((data) => window.postMessage(data), message).catch(() => undefined);
+    it.open = () => open(it);
+  });
+  afterEach(async () => {
+    await it.page.close();
+    it.connection?.dispose();
+    it.sidecar?.kill("SIGKILL");
+    it.machine.remove();
+    if (it.errors.length) throw it.errors[0];
+  });
+  return it;
+}
+
+async function open(it) {
+  it.sidecar = spawn(python, ["-m", "session_outline", "serve"], { env: it.machine.env });
+  const connection = (it.connection = createMessageConnection(it.sidecar.stdout, it.sidecar.stdin));
+  const ask = (method, params) => connection.sendRequest(`sessionOutline/${method}`, params);
+  connection.onNotification("sessionOutline/change", (change) => {
+    if (it.dropNext) it.dropNext = false;
+    else it.send({ type: "change", change });
+  });
+  connection.listen();
+  const workspaceFolders = [{ uri: pathToFileURL(it.workspace).href, name: "shop" }];
+  await connection.sendRequest("initialize", { capabilities: {}, workspaceFolders });
+  await connection.sendNotification("initialized", {});
+  it.ask = ask;
+
+  await it.page.exposeFunction("toShell", async (message) => {
+    it.posted.push(message);
+    const { type, id, method, params } = message;
+    if (type === "ready" || type === "snapshot") await ask("openView", { view: "sidebar" });
+    if (type !== "ask") return;
+    const reply = await ask(method, params).then(
+      (result) => ({ result }),
+      ({ message: error }) => ({ error }),
+    );
+    await it.send({ type: "reply", id, ...reply });
+  });
+  await it.page.addInitScript(() => {
+    window.acquireVsCodeApi = () => ({
+      postMessage: (message) => void window.toShell(message).catch(() => undefined),
+      getState: () => JSON.parse(window.sessionStorage.state ?? "null"),
+      setState: (state) => (window.sessionStorage.state = JSON.stringify(state)),
+    });
+  });
+  const html = pageHtml({ base: ORIGIN, source: ORIGIN, nonce: "0123", reader: false });
+  await it.page.route("**/*", (route) => {
+    const { origin, pathname } = new URL(route.request().url());
+    if (origin === ORIGIN && pathname === "/") return route.fulfill({ contentType: "text/html", body: html });
+    if (origin === ORIGIN && /^\/(main\.(js|css)|codicon\.ttf)$/.test(pathname))
+      return route.fulfill({ path: join(root, "out", "page", pathname) });
+    it.strays.push(route.request().url());
+    return route.abort();
+  });
+  await it.page.goto(ORIGIN);
+  await it.page.locator(".item, .notice").first().waitFor();
+}

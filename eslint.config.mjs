@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
-const node = ["process", "console", "Buffer", "URL", "fetch", "performance", "setTimeout", "clearTimeout"];
+const node = ["process", "console", "Buffer", "URL", "btoa", "performance", "setTimeout", "clearTimeout"];
 // Tests pass functions to the browser.
 const browser = ["window", "document", "getSelection", "getComputedStyle", "requestAnimationFrame", "MutationObserver"];
 const known = (names) => ({ globals: Object.fromEntries(names.map((name) => [name, "readonly"])) });

@@ -4,7 +4,7 @@ import type { Shell } from "./page";
 import type { HitInfo, Search } from "./protocol";
 import type { Sidebar } from "./sidebar";
 import type { Sidecar } from "./sidecar";
-import { counted, dateAndClock, inert, joined } from "./words";
+import { counted, cut, dateAndClock, inert, joined, PICKED_TITLE } from "./words";
 
 interface Item extends vscode.QuickPickItem {
   hit?: HitInfo;
@@ -122,7 +122,7 @@ function newestFirst({ hit: a }: Item, { hit: b }: Item): number {
 function itemOf(hit: HitInfo, query: string): Item {
   const lines = hit.added !== undefined && `+${String(hit.added)} −${String(hit.removed)}`;
   const when = dateAndClock(hit.time ?? hit.lastActive);
-  const detail = inert(joined(lines, hit.title, `prompt ${String(hit.turn + 1)}`, when, hit.agent));
+  const detail = inert(joined(lines, cut(hit.title, PICKED_TITLE), `prompt ${String(hit.turn + 1)}`, when, hit.agent));
   return { hit, label: inert(marked(hit, query)), detail, alwaysShow: true };
 }
 

@@ -3,7 +3,7 @@ import { reportFailure } from "./notices";
 import type { Preview, SessionInfo } from "./protocol";
 import type { Sidebar } from "./sidebar";
 import type { Sidecar } from "./sidecar";
-import { ago, counted, cut, dateAndClock, inert, joined, size, status } from "./words";
+import { ago, counted, cut, dateAndClock, inert, joined, PICKED_TITLE, size, status } from "./words";
 
 interface Item extends vscode.QuickPickItem {
   session?: SessionInfo;
@@ -99,7 +99,7 @@ function itemsOf(sessions: SessionInfo[], shown: string | null, highlighted?: st
     );
     const item: Item = {
       session,
-      label: `$(${ICONS[session.status]}) ${inert(session.title)}`,
+      label: `$(${ICONS[session.status]}) ${inert(cut(session.title, PICKED_TITLE))}`,
       description: inert(about),
       detail:
         inert(

@@ -6,6 +6,9 @@ export function inert(text: string): string {
   return text.replace(/([$\]])\(/g, "$1\u200b(");
 }
 
+/** In a quick pick, a longer title would push its date out of sight. */
+export const PICKED_TITLE = 44;
+
 export function cut(text: string, limit: number): string {
   return text.length > limit
     ? `${Array.from(text)

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Target } from "../extension/messages";
 import { useFeed } from "./feed";
-import { Header } from "./Header";
+import { Banners, Header } from "./Header";
 import { Notice } from "./Notice";
 import { Outline } from "./Outline";
 import { useReading } from "./reading";
@@ -48,6 +48,7 @@ export function App({ reader, only }: { reader: boolean; only?: number }): JSX.E
       ) : (
         <Notice feed={feed} />
       )}
+      {head && typeof down !== "string" && <Banners head={head} />}
     </>
   );
 }

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Head } from "../extension/protocol";
-import { counted, status } from "../extension/words";
+import { counted, cut, status } from "../extension/words";
 import { Icon, Link } from "./controls";
 import { command, post } from "./shell";
 
@@ -13,8 +13,7 @@ const ICONS = {
 };
 
 export function Header({ head, prompts, reader }: { head: Head; prompts: number; reader: boolean }): JSX.Element {
-  const { session, branches = [], pullRequest, forkedFrom, skipped, pinned, other } = head;
-  const goTo = () => command("goToSession", session?.id);
+  const { session, branches = [], pullRequest, forkedFrom, skipped, pinned } = head;
   return (
     <header>
       {session && (
@@ -57,19 +56,29 @@ export function Header({ head, prompts, reader }: { head: Head; prompts: number;
             )}
             {!reader && <li class="mode">{pinned ? "pinned" : "following"}</li>}
           </ul>
-          {session.status === "waiting" && (
-            <p class="banner urgent">
-              {status(session).replace(/^w/, "W")}. <Link act={goTo}>Go to Session</Link>
-            </p>
-          )}
         </>
       )}
+    </header>
+  );
+}
+
+/** These stand below the list, so that their coming and going moves nothing that is being read. */
+export function Banners({ head: { session, pinned, other } }: { head: Head }): JSX.Element {
+  return (
+    <div role="status">
+      {session?.status === "waiting" && (
+        <p class="banner urgent">
+          {status(session).replace(/^w/, "W")}.{" "}
+          <Link act={() => command("goToSession", session.id)}>Go to Session</Link>
+        </p>
+      )}
       {other && (
-        <p class="banner" role="status">
-          Another session is active: <bdi>{other.title}</bdi>{" "}
+        <p class="banner">
+          Another session is active: <bdi>{cut(other.title, 60)}</bdi>
+          {" · "}
           <Link act={() => command("followLatest")}>{pinned ? "Follow Latest" : "Switch"}</Link>
         </p>
       )}
-    </header>
+    </div>
   );
 }

@@ -110,7 +110,7 @@ export function List(props: Props): JSX.Element {
     if (to.offset) virtual.scrollToOffset((virtual.measurementsCache[index]?.start ?? 0) + to.offset);
     else virtual.scrollToIndex(index, { align: to.offset === 0 || tall ? "start" : "auto" });
     if (to.focus) row?.focus({ preventScroll: true });
-    if (to.match && row) showFirstMatch(row);
+    if (to.match && row) showFirstMatch(row, element);
   });
 
   // When the focused row leaves the list, as on closing its group, the keyboard goes to its neighbour.
@@ -216,16 +216,17 @@ export function List(props: Props): JSX.Element {
   );
 }
 
-function showFirstMatch(row: HTMLElement): void {
+function showFirstMatch(row: HTMLElement, scroller: HTMLElement): void {
   const show = () => {
     const mark = row.querySelector(".body mark");
     if (!mark) return;
     observer.disconnect();
     // The list has to measure the row first, or there would be no room to scroll.
-    setTimeout(
-      () => mark.scrollIntoView({ block: mark.getBoundingClientRect().bottom > innerHeight ? "center" : "nearest" }),
-      80,
-    );
+    setTimeout(() => {
+      // Not `scrollIntoView`, which also shifts VS Code's own frames around the page.
+      const [found, frame] = [mark.getBoundingClientRect(), scroller.getBoundingClientRect()];
+      if (found.bottom > frame.bottom) scroller.scrollTop += found.top - frame.top - frame.height / 2;
+    }, 80);
   };
   const observer = new MutationObserver(show);
   observer.observe(row, { childList: true, subtree: true });

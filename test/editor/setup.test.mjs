@@ -1,4 +1,4 @@
-// A wrong Python, several folders, and how the view looks in each kind of theme.
+// A wrong Python, an untrusted workspace, several folders, and how the view looks in each kind of theme.
 import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -20,7 +20,11 @@ before(async () => {
   mkdirSync(blog);
   setFolders(workspace);
   writeFileSync(old, '#!/bin/sh\necho 309; echo "$0"\n', { mode: 0o755 });
-  editor = await Editor.start(machine, file, { settings: { "sessionOutline.pythonPath": old } });
+  const checkpoints = join(workspace, ".git", "refs", "heads", "entire", "checkpoints");
+  mkdirSync(checkpoints, { recursive: true });
+  writeFileSync(join(checkpoints, "v1"), "");
+  const settings = { "sessionOutline.pythonPath": old, "security.workspace.trust.startupPrompt": "never" };
+  editor = await Editor.start(machine, file, { settings, trust: true });
 });
 afterEach((t) => editor.keepEvidence(t));
 after(async () => {
@@ -38,6 +42,11 @@ test("an old Python gives one message that says what to do, and correcting it is
   await editor.command("Notifications: Clear All Notifications");
   editor.configure({ "sessionOutline.pythonPath": "" });
   await title("Fix checkout rounding");
+});
+
+test("it works in Restricted Mode, where it runs no git", async () => {
+  await editor.page.locator(".statusbar", { hasText: "Restricted Mode" }).waitFor();
+  await until(() => editor.log().includes("git is not run until it is trusted"));
 });
 
 test("a folder that is added counts, until it is removed", async () => {

@@ -46,10 +46,11 @@ class Matcher:
         folded = fold(text) if self.terms else ""
         return sum(term in folded for term in self.terms)
 
-    def spans(self, text: str) -> list[tuple[int, int]]:
+    def spans(self, text: str, longest: bool = False) -> list[tuple[int, int]]:
         """The ranges to mark, in order and apart, in a text that is in NFC."""
         folded = text.casefold().replace("\n", " ")
-        found = sorted(match.span() for term in self.terms for match in re.finditer(re.escape(term), folded))
+        terms = self.terms[:1] if longest else self.terms
+        found = sorted(match.span() for term in terms for match in re.finditer(re.escape(term), folded))
         if found and len(folded) != len(text):
             # Folding made some characters longer, as it makes ß into ss.
             ends = list(accumulate(len(character.casefold()) for character in text))

@@ -148,6 +148,8 @@ def test_follow_prints_turns_as_they_come_and_ends_cleanly(machine, ending):
             assert line() == (1, "One", "1")
             transcript.user("Two").save()
             assert line() == (2, "Two", None)
+            (moved := machine.claude / "projects" / "-home-dev-shop-src").mkdir()
+            transcript.path = transcript.path.rename(moved / transcript.path.name)
             transcript.bash("ls").save().say("2").save()
             assert line() == (2, "Two", "2")
             child.send_signal(signal.SIGINT) if ending == "Ctrl-C" else child.stdout.close()

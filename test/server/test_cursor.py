@@ -213,3 +213,16 @@ def test_the_older_text_form(machine):
     path.write_bytes((lines + "|[Tool result] Read||assistant:|Done.|").replace("|", "\r\n").encode())
     reader = machine.reader()
     assert (pairs(reader.outline), steps(reader.work(0))) == ([("Go", "Done.")], [("Read", "a.py", "unrecorded")])
+
+
+def test_a_transcripts_output_does_not_take_the_view(machine):
+    records = [message("user", "<user_query>Go</user_query>")]
+    write_transcript(machine, "c1", records)
+    sidecar = machine.sidecar()
+    typed = machine.session("Typed later", start=time.time() - 0.99)
+    sidecar.until(lambda: sidecar.shown == typed.id)
+    time.sleep(1.1)
+    write_transcript(machine, "c1", [*records, message("assistant", "More")])
+    sidecar.stays(lambda: sidecar.shown == typed.id)
+    write_transcript(machine, "c1", [*records, message("assistant", "More"), *records])
+    sidecar.until(lambda: sidecar.shown == "c1")

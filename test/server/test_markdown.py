@@ -86,6 +86,10 @@ def test_tables_task_lists_links_and_colours():
     )
 
 
+def test_an_address_without_a_dot_is_a_link():
+    assert '<a href="http://localhost:5173">' in shown("**http://localhost:5173**")
+
+
 def test_a_match_is_marked_across_tags_and_never_inside_one():
     assert (
         shown("a **strong** b &amp;", query='"a str" amp')

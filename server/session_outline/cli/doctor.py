@@ -4,14 +4,13 @@ from argparse import Namespace
 
 from ..diagnosis import SourceReport, as_text, examine, machine
 from ..render.plain import clean
-from .lookup import catalogue_of
+from .lookup import catalogue_of, is_much
 from .output import print_json, with_progress
 
 
 def run(options: Namespace) -> None:
     catalogue = catalogue_of(options)
-    size = sum(listing.stamp.size for listing in catalogue.refresh())
-    shelves = with_progress(catalogue.shelves, "Parsing every line", size)
+    shelves = with_progress(catalogue.shelves, "Parsing every line", is_much(catalogue.refresh()))
     reports: list[SourceReport] = [report for shelf in shelves for report in examine(shelf) if report]
     folders = [] if options.all else catalogue.workspace.folders
     if options.json:

@@ -7,7 +7,9 @@ from ..exporting import document, save
 from ..render.document import Export
 from ..sources import open_sources
 from .lookup import catalogue_of, entry_of, session, turn_index
-from .output import print_json
+from .output import print_json, with_progress
+
+_MANY_TURNS = 200
 
 
 def run(options: Namespace) -> None:
@@ -18,6 +20,8 @@ def run(options: Namespace) -> None:
     outline = reader.read_all()
     only = turn_index(options, outline)
     export = Export(outline, reader.work, listing.source.label, only, options.steps, options.thinking, options.reveal)
+    if options.output not in (None, "-"):
+        export = export._replace(track=lambda turns: with_progress(turns, "Exporting", len(turns) > _MANY_TURNS))
     parts = document(export, options.format or ("html" if (options.output or "").endswith((".html", ".htm")) else "md"))
     if options.output in (None, "-"):
         if options.json:

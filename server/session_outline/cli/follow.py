@@ -23,32 +23,36 @@ def follow(options: Namespace) -> None:
     catalogue, lens, woken = catalogue_of(options), Lens(options.reveal), threading.Event()
     listing = _first(catalogue, options.session)
     entry = entry_of(listing)
-    reader, seen = entry.reader(), Seen()
-    printed: dict[int, int] = {}
-    watcher = Watcher(lambda _: woken.set())
+    reader, seen, printed = entry.reader(), Seen(), dict[int, int]()
+    watcher, quiet = Watcher(lambda _: woken.set()), False
     title: str | None = lens.line(listing.summary.title)
     while not _reader_left():
         watcher.watch([os.path.dirname(entry.path)])
         woken.clear()
+        failure = None
         try:
-            turns = reader.read_all().turns
-        except UnreadableError:
-            moved = next((item.entry for item in catalogue.find(listing.id) if item.entry is not entry), None)
-            if moved is None:
-                raise
-            entry, reader = moved, moved.reader()
+            reader.read_all()
+        except UnreadableError as error:
+            failure = error
+        # A session can move, or go on in another file.
+        found = catalogue.find(listing.id) if failure or quiet else []
+        if moved := next((item.entry for item in found if item.id == listing.id and item.entry is not entry), None):
+            entry, reader, quiet = moved, moved.reader(), False
             continue
+        if failure:
+            raise failure
+        turns = reader.outline.turns
         for index in range(seen.first_changed(reader.outline), len(turns)):
             value = as_json(index, turns[index], lens)
-            if printed.get(index) != (mark := hash(tuple(value.values()))):
-                printed[index] = mark
-                if options.json:
-                    print_json(value)
-                else:
-                    print_turns(title, [(index, turns[index])], lens, page=False)
-                    title = None
-        if not woken.wait(_POLL):
-            listing.shelf.refresh(listing.id)  # A session can go on in another file.
+            if printed.get(index) == (mark := hash(tuple(value.values()))):
+                continue
+            printed[index] = mark
+            if options.json:
+                print_json(value)
+            else:
+                print_turns(title, [(index, turns[index])], lens, page=False)
+                title = None
+        quiet = not woken.wait(_POLL)
 
 
 def _first(catalogue: Catalogue, name: str | None) -> Listing:

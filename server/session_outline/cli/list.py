@@ -6,14 +6,13 @@ from argparse import Namespace
 from ..catalogue import Listing, settled
 from ..render.lens import Lens
 from ..render.plain import local_time
-from .lookup import sessions
+from .lookup import is_much, sessions
 from .output import iso, print_json, warn, with_progress
 
 
 def run(options: Namespace) -> None:
     found, lens = sessions(options), Lens(options.reveal)
-    size = sum(listing.stamp.size for listing in found)
-    listings = [settled(listing) for listing in with_progress(found, "Reading titles", size)]
+    listings = [settled(listing) for listing in with_progress(found, "Reading titles", is_much(found))]
     if options.json:
         return print_json([_as_json(listing, lens) for listing in listings])
     if not listings:

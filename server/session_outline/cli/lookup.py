@@ -35,6 +35,10 @@ def sessions(options: Namespace) -> list[Listing]:
     return [listing for listing in listings if listing.summary.last_active >= options.since]
 
 
+def is_much(listings: list[Listing]) -> bool:
+    return sum(listing.stamp.size for listing in listings) > 100 << 20
+
+
 def session(catalogue: Catalogue, name: str | None) -> Listing:
     if name is None:
         choice = Chooser().choose(catalogue.refresh(), time.time())

@@ -25,9 +25,9 @@ def iso(time: float | None) -> str | None:
     return datetime.fromtimestamp(time, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
-def with_progress(items: list[T], label: str, size: int) -> Iterable[T]:
-    """`size` is the bytes that the work will read. Short work, and work in a script, shows nothing."""
-    if size < 100 << 20 or not sys.stderr.isatty():
+def with_progress(items: list[T], label: str, is_long: bool) -> Iterable[T]:
+    """Short work, and work in a script, shows nothing."""
+    if not is_long or not sys.stderr.isatty():
         return items
     from .terminal import track
 

@@ -13,7 +13,7 @@ from ..render.lens import Lens
 from ..render.plain import local_time
 from ..search import Hit, Query, Searcher, spellings
 from ..workspace import join
-from .lookup import sessions, workspace_of
+from .lookup import is_much, sessions, workspace_of
 from .output import iso, print_json, warn, with_progress
 
 
@@ -44,7 +44,7 @@ def _hits(options: Namespace, matcher: Matcher) -> Iterator[Hit]:
     listings, workspace = sessions(options), workspace_of(options)
     paths = spellings(join(workspace.folders[0], os.path.expanduser(options.file)), workspace) if options.file else None
     searcher, seen = Searcher(limit=0), set()
-    for listing in with_progress(listings, "Searching", sum(listing.stamp.size for listing in listings)):
+    for listing in with_progress(listings, "Searching", is_much(listings)):
         try:
             for hit in searcher.hits(listing, Query(matcher, options.tools, paths)):
                 if hit and hit.key not in seen and (hit.time or options.since) >= options.since:

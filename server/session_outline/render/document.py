@@ -24,6 +24,8 @@ class Export(NamedTuple):
     steps: bool = False
     thinking: bool = False
     reveal: bool = False
+    track: Callable[[list[int]], Iterable[int]] = iter
+    """Goes through the turns, and may show progress."""
 
 
 class Document(ABC):
@@ -63,7 +65,7 @@ class Document(ABC):
         labels = {index: prompt_line(outline.turns[index], self.lens, 80) for index in indexes}
         about = [self.export.agent, *(self.lens.line(branch) for branch in outline.branches)]
         contents = [(index + 1, label) for index, label in labels.items()]
-        body = (part for index, label in labels.items() for part in self._turn(index, label))
+        body = (part for index in self.export.track(list(labels)) for part in self._turn(index, labels[index]))
         return self.page(self.lens.line(outline.name) or "Session", " · ".join(about), contents, body)
 
     def _turn(self, index: int, label: str) -> Iterator[str]:

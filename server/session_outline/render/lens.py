@@ -52,9 +52,9 @@ class Lens:
         return one_line(self.text(text), limit)
 
     def snippet(self, text: str, limit: int = 160) -> str:
-        """One line around the first match."""
+        """One line around the first match, of the longest word if that is there."""
         text = self.text(text)
-        spans = self.matcher.spans(text)
+        spans = self.matcher.spans(text, longest=True) or self.matcher.spans(text)
         start = max(0, spans[0][0] - limit // 5) if spans else 0
         if start and (space := text.find(" ", start, spans[0][0])) >= 0:
             start = space

@@ -73,7 +73,7 @@ def _linked(tokens: Sequence[Token], breaks: bool) -> Iterator[Token]:
         in_link = token.type == "link_open" or (in_link and token.type != "link_close")
         if token.type == "softbreak" and breaks:
             yield Token("hardbreak", "br", 0)
-        elif token.type == "text" and not in_link and "." in token.content:
+        elif token.type == "text" and not in_link and ("." in token.content or "://" in token.content):
             yield from _mentions(token.content)
         elif token.type == "code_inline" and not in_link and _CODE_MENTION.fullmatch(token.content[:400]):
             yield from _anchored(token, token.content)

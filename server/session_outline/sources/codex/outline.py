@@ -180,6 +180,7 @@ class CodexParser(Parser):
             if index:
                 self.origins[index - 1].end = min(self.origins[index - 1].end, self.outline.turns[index].start)
             del self.outline.turns[index], self.origins[index]
+            self.outline.rewrites += 1
             for compaction in self.outline.compactions:
                 compaction.before -= compaction.before > index
 

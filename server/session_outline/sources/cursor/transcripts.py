@@ -104,6 +104,9 @@ class TranscriptEntry(Entry):
         self.id, self.path, self.stamp = os.path.splitext(os.path.basename(path))[0], path, stamp
         self.cwd: str | None = None
         self._title: tuple[Stamp, str | None] | None = None
+        self._follower: TranscriptReader | None = None
+        self._last_prompt = (0, 0.0)
+        """Its number and its time."""
 
     def summary(self) -> Summary | None:
         known, stamp = self._title, self.stamp
@@ -115,6 +118,16 @@ class TranscriptEntry(Entry):
             known = stamp, reader.outline.name if reader.outline.turns else None
         self._title = stamp, known[1]
         return None if known[1] is None else Summary(known[1], self.cwd, stamp.modified_ns / 1e9)
+
+    def prompted(self) -> float:
+        """Where a prompt has no time, the file's when we first saw it serves. Later output does not move it."""
+        self._follower = self._follower or self.reader()
+        turns, written = self._follower.read_all().turns, self.stamp.modified_ns / 1e9
+        if turns and len(turns) != self._last_prompt[0]:
+            # Recorded times are cut to the minute.
+            recorded = turns[-1].time + 59 if turns[-1].time else written
+            self._last_prompt = len(turns), min(recorded, written)
+        return self._last_prompt[1]
 
     def reader(self) -> TranscriptReader:
         lines = Converted(self.path, _from_text) if self.path.endswith(".txt") else Tail(self.path)

@@ -92,7 +92,10 @@ def strings(value: object) -> list[str]:
 
 
 def count(value: object) -> int:
-    return value if type(value) is int and 0 < value < 2**53 else 0
+    """A whole number, which another program may have saved again as 5.0 or "5"."""
+    if type(value) is str and len(value) < 16 and value.isdecimal():
+        return int(value)
+    return int(value) if (type(value) is int or type(value) is float) and 0 < value < 2**53 else 0
 
 
 def moment(value: object) -> float | None:

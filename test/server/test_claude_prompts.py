@@ -168,3 +168,9 @@ def test_bad_text_gets_a_replacement_character(bad):
 
 def test_a_raw_form_feed_stays_in_its_record():
     assert prompts(bytes(Transcript().user("a@b")).replace(b"@", b"\x0c")) == ["a\x0cb"]
+
+
+def test_a_known_head_on_a_record_of_another_type_is_counted_as_that_type():
+    transcript = Transcript().user("A").call("Bash", {}, type="novel").say("No", type="novel")
+    transcript.call("Write", {"file_path": "a"}, type="novel").node({"attachment": {"type": "file"}, "type": "novel"})
+    assert reader_of(transcript).outline.problems == {"unknown record type novel": 4}

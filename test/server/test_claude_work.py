@@ -106,16 +106,20 @@ def test_a_response_on_several_lines_counts_once_from_its_last():
     assert (work.seconds, work.models) == (1.5, ["claude-test"])
 
 
-@pytest.mark.parametrize("layout", ["inline", "beside", "folder", "running", "left behind"])
+@pytest.mark.parametrize(
+    "layout", ["inline", "beside", "beside, before a resume", "folder", "running", "left behind", "no task"]
+)
 def test_a_subagent_nests_under_its_call_with_its_edits_and_tokens(machine, layout):
     parent = Transcript().user("Delegate").call("Agent", {"description": "Fix", "prompt": "Fix a.py"})
     child = Transcript(isSidechain=True, sessionId=parent.id).user("Fix a.py").edit("a.py", "x", "x", "y").say("Fixed.")
+    child.records[0]["sessionId"] = "earlier" if "resume" in layout else parent.id
+    child.records = child.records[layout == "no task" :]
     project = machine.put(parent).path.parent
     home = project.with_name("elsewhere") if layout == "left behind" else project
     if layout == "inline":
         parent.inline(child)
     else:
-        child.save((project if layout == "beside" else home / parent.id / "subagents") / "agent-a1.jsonl")
+        child.save((project if layout.startswith("beside") else home / parent.id / "subagents") / "agent-a1.jsonl")
     if layout == "running":
         child.path.with_suffix(".meta.json").write_text(json.dumps({"toolUseId": parent.call_id}))
     else:
@@ -127,7 +131,7 @@ def test_a_subagent_nests_under_its_call_with_its_edits_and_tokens(machine, layo
     nested = reader.work(0).calls[0].subagent
     assert (nested.turn.prompt, nested.turn.answer, steps(nested)[0][::2]) == ("Fix a.py", "Fixed.", ("Edit", "ok"))
     assert (reader.outline.turns[0].answer, files(reader.work(0))) == ("Done.", [("a.py", 1, 1)])
-    assert reader.usage().output_tokens == 20
+    assert reader.usage().output_tokens == (10 if "resume" in layout else 20)
 
 
 def test_parallel_inline_subagents_are_told_apart():

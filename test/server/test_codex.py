@@ -206,3 +206,10 @@ def test_titles_archives_and_a_damaged_one(machine):
     ]
     assert machine.json("show")["title"] == "New"
     assert f"{broken.path.name}.zst: the archive is damaged" in machine.run("doctor").stdout
+
+
+def test_a_file_saved_again_with_a_stray_line_and_numbers_in_other_forms(machine):
+    usage = {"input_tokens": 5.0, "output_tokens": "7"}
+    rollout = Rollout(machine.codex).turn("A", "a").line("token_usage_record", {"usage": usage}).save()
+    rollout.path.write_bytes(b"\xef\xbb\xbf# exported\r\n" + bytes(rollout).replace(b"\n", b"\r\n"))
+    assert (pairs(machine.reader().outline), machine.reader().usage()) == ([("A", "a")], Usage(5, 7))

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Container
 
 from ...model import UnreadableError
 from ...records import Record, decode, mapping, string
@@ -27,8 +28,8 @@ class SessionFiles:
         folders = {os.path.join(project, self.id, name): project for project in projects}
         return [path for path, project in folders.items() if os.path.isdir(path) and lies_inside(path, project)]
 
-    def subagents(self) -> dict[str, str]:
-        """The transcripts of its subagents, by agent id."""
+    def subagents(self, named: Container[str] = ()) -> dict[str, str]:
+        """The transcripts of its subagents, by agent id. Those `named` may have been started before a resume."""
         found = {}
         folders = self._folders("subagents")
         while folders:
@@ -41,7 +42,8 @@ class SessionFiles:
         for item in scan(self._project, []):
             name = _AGENT_FILE.fullmatch(item.name)
             first = self._first(item.path) if name and item.is_file(follow_symlinks=False) else {}
-            if name and first.get("sessionId") == self.id and mapping(first.get("message")).get("content") != "Warmup":
+            is_own = first.get("sessionId") == self.id and mapping(first.get("message")).get("content") != "Warmup"
+            if name and first and (is_own or name[1] in named):
                 found[name[1]] = item.path
         return found
 

@@ -45,6 +45,8 @@ RESULT, PROGRESS, ATTACHMENT, RESPONSE, BLOCK, CALL_ID, EDIT, CALL, TEXT, THINKI
 
 NEXT_BLOCK = b'"type":"t'
 """Opens a `text`, `thinking` or `tool_use` block. A line nearly always has one block, but may have more."""
+IS_ASSISTANT, IS_ATTACHMENT = b',"type":"assistant"', b',"type":"attachment"'
+"""These records give their type only near their end."""
 AFTER_MESSAGE = re.compile(rb',"type":"assistant","uuid":"([\w-]++)"')
 
 

@@ -18,6 +18,8 @@ from .heads import (
     CALL_ID,
     EDIT,
     HEAD,
+    IS_ASSISTANT,
+    IS_ATTACHMENT,
     NEXT_BLOCK,
     PROGRESS,
     RESPONSE,
@@ -65,7 +67,11 @@ class ClaudeParser(Parser):
         for line, head in zip(lines, map(HEAD.match, lines), strict=True):
             if head is None or line[-2] not in (125, 13):  # Cut short, if it does not end in `}` or a CR.
                 self.parse_line(heads.without_images(line) if len(line) > _LONG_LINE else line, at)
-            elif (kind := head.lastindex or 0) <= ATTACHMENT or kind >= SIDECHAIN:
+            elif (kind := head.lastindex or 0) <= PROGRESS or kind >= SIDECHAIN:
+                skipped[kind] += 1
+            elif kind < TEXT and line.rfind(IS_ATTACHMENT if kind == ATTACHMENT else IS_ASSISTANT) < 0:
+                self.parse_line(line, at)
+            elif kind == ATTACHMENT:
                 skipped[kind] += 1
             elif kind == CALL and line.find(NEXT_BLOCK, head.end()) < 0:
                 self._called = True
@@ -111,6 +117,8 @@ class ClaudeParser(Parser):
         return _BOOKKEEPING if kind in heads.BOOKKEEPING else problem(f"unknown record type {type_name(kind)}")
 
     def _assistant(self, record: Record, at: int) -> str:
+        if self._subagent and not self.outline.turns:  # Some versions do not record a subagent's task.
+            self._begin(Typed(""), {"timestamp": record.get("timestamp")}, at)
         message = mapping(record.get("message"))
         content = message.get("content")
         blocks = [{"type": "text", "text": content}] if type(content) is str else content

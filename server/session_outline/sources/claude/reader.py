@@ -62,7 +62,8 @@ class ClaudeReader(LineReader[ClaudeParser, ClaudeWorkParser]):
 
     def _nest(self, parser: ClaudeWorkParser) -> None:
         inline = [self._inline(chain) for chain in _chains(parser.sidechains)]
-        files = self._files.subagents() if self._files else {}
+        named = {delegation.agent_id for delegation in parser.delegations.values()}
+        files = self._files.subagents(named) if self._files else {}
         for delegation in parser.delegations.values():
             reader = next((reader for reader in inline if _task_index(reader, delegation) is not None), None)
             if reader:
@@ -74,7 +75,8 @@ class ClaudeReader(LineReader[ClaudeParser, ClaudeWorkParser]):
                 files = files if delegation.agent_id else {key: item for key, item in files.items() if item != path}
             with suppress(UnreadableError):
                 if reader and reader.read_all().turns:
-                    delegation.call.subagent = reader.work(_task_index(reader, delegation) or 0)
+                    work = delegation.call.subagent = reader.work(_task_index(reader, delegation) or 0)
+                    work.turn.prompt = work.turn.prompt or delegation.task
 
     def _inline(self, chain: list[Record]) -> "ClaudeReader":
         reader = ClaudeReader(Blob(lines_of(chain)), None, (*self._ancestors, "inline"))

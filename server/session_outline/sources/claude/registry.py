@@ -43,7 +43,7 @@ class Registry:
 
 def _run(record: Record) -> Run:
     pid, started = count(record["pid"]), moment(record.get("startedAt"))
-    ticks = string(record.get("procStart")) or str(count(record.get("procStart")) or "")
+    ticks = str(count(record.get("procStart")) or "")
     alive = is_alive(pid, ticks, string(record.get("pidDomain")), started)
     status = _STATUS.get(string(record.get("status")), "unknown") if alive else "unknown" if alive is None else "ended"
     waiting_for = (string(record.get("waitingFor")) or "input needed") if status == "waiting" else None

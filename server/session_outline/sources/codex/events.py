@@ -47,7 +47,7 @@ def kind_and_body(record: Record, bare: bool) -> tuple[str, Record]:
         return kind, body
     if inner == "item_completed":
         item = mapping(body.get("item"))
-        return string(item.get("type")), {"turn_id": body.get("turn_id"), **item}
+        return string(item.get("type")), {**item, "turn_id": body.get("turn_id")}
     return _LEGACY.get(inner, inner), body
 
 

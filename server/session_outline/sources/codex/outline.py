@@ -71,7 +71,7 @@ class CodexParser(Parser):
     def skim(self, lines: list[bytes], at: int) -> None:
         ledger = self.outline.ledger
         for line in lines:
-            head = None if self.header and self.header.own_from else HEAD.match(line)
+            head = None if self.bare or (self.header and self.header.own_from) else HEAD.match(line)
             if head and line[-2] in b"}\r" and (verdict := self._skip(head, line, at)):
                 ledger[verdict] += 1
             else:

@@ -17,7 +17,7 @@ MAX_UNPACKED = 512 << 20
 NAME = re.compile(r"rollout-[\dT-]{19}-([0-9A-Fa-f-]{36})(?:_([0-9A-Fa-f-]{36}))?\.jsonl(\.zst)?")
 _ORDINAL = re.compile(rb'"ordinal"\s*:\s*(\d{1,15})')
 _CWD = re.compile(r"<cwd>(.*?)</cwd>|Current working directory: (.*)")
-_BARE_OPENING = 8
+_OPENING = 8
 
 
 class Header(NamedTuple):
@@ -94,14 +94,16 @@ class Rollout:
         return self._header
 
     def _read_header(self, lines: Iterator[tuple[int, bytes]]) -> Header | None:
-        at, line = next((found for found in lines if found[1].strip()), (0, b""))
-        record = decode(line)
-        if record is None or not is_header(record):
-            if line.endswith(b"\n") or line.startswith((b"\xff\xfe", b"\xfe\xff")):
+        line = b""
+        for at, line in islice(lines, _OPENING):  # noqa: B007
+            if (record := decode(line)) and is_header(record):
+                break
+        else:
+            if line.endswith(b"\n") or b"\0" in line:
                 raise UnreadableError(f"{self.path} does not begin with a Codex header in UTF-8")
             return None
         header, self.body, self.bare = read_header(record), at + len(line), is_bare_header(record)
-        for _, line in islice(lines, 0 if header.cwd else _BARE_OPENING):
+        for _, line in islice(lines, 0 if header.cwd else _OPENING):
             content = (decode(line) or {}).get("content")
             for block in content if type(content) is list else ():
                 if cwd := cwd_in(string(mapping(block).get("text"))):

@@ -108,7 +108,10 @@ export class Sidecar {
       return Promise.resolve(this.child);
     };
     // At the log level Trace the client would write whole messages, and so transcript text, to the log.
-    const silent = Object.create(this.log, { logLevel: { value: vscode.LogLevel.Off } }) as vscode.LogOutputChannel;
+    const silent = Object.create(this.log, {
+      logLevel: { value: vscode.LogLevel.Off },
+      onDidChangeLogLevel: { value: new vscode.EventEmitter().event },
+    }) as vscode.LogOutputChannel;
     const client: LanguageClient = new LanguageClient("sessionOutline", "Claude Session Outline", launch, {
       outputChannel: this.log,
       traceOutputChannel: silent,

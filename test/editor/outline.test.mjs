@@ -145,10 +145,15 @@ test("a session opens in an editor, and exports", async () => {
 });
 
 test("the logs and the diagnosis say where it looked, and hold no transcript text", async () => {
+  await editor.command("Developer: Set Log Level...");
+  await editor.picks.filter({ hasText: "Trace" }).first().click();
+  await editor.view.getByLabel("Filter prompts").fill("rounding");
+  await editor.view.locator("mark").first().waitFor();
+  await editor.view.getByLabel("Filter prompts").fill("");
   await titleButton("Show Logs");
   await editor.page.locator(".part.panel .view-line").first().waitFor();
   assert.match(editor.log(), /Python: using [^]*exact name[^]*Rescan: 2 sessions[^]*Switched to/);
-  assert.doesNotMatch(editor.log(), /rounding|Decimal|newer session/i);
+  assert.doesNotMatch(editor.log(), /rounding|Decimal|newer session|Sending request/i);
   await editor.ours("Diagnose");
   await editor.page.locator(".part.editor .view-line", { hasText: /Sessions:\s2/ }).waitFor();
 });

@@ -13,7 +13,9 @@ export async function goToSession(sidecar: Sidecar, sidebar: Sidebar, session: s
   const terminal = terminals[shells.findIndex((shell) => shell !== undefined && processes.includes(shell))];
   if (terminal) return terminal.show();
   if (panel && vscode.extensions.getExtension(panel.extension)) {
-    await vscode.env.openExternal(vscode.Uri.parse(`${vscode.env.uriScheme}://${panel.extension}${panel.link}`));
+    // `env.openExternal` would hand the link to the system, which a browser's editor never gets back.
+    const link = vscode.Uri.parse(`${vscode.env.uriScheme}://${panel.extension}${panel.link}`);
+    await vscode.commands.executeCommand("vscode.open", link);
     return;
   }
   await sidebar.reveal(session);

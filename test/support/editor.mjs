@@ -25,15 +25,20 @@ export function vsix() {
 }
 
 export class Editor {
-  /** `open` is a folder, or a .code-workspace file. */
-  static async start(machine, open, { settings = {}, trust = false, viewport = { width: 1280, height: 800 } } = {}) {
+  /** `open` is a folder, or a .code-workspace file. `others` are more VSIX files to install. */
+  static async start(
+    machine,
+    open,
+    { settings = {}, others = [], trust = false, viewport = { width: 1280, height: 800 } } = {},
+  ) {
     const editor = new Editor();
     editor.data = join(machine.folder, "editor");
     editor.configure(settings);
     // It needs the Node that it came with.
     const env = { ...machine.env, PATH: dirname(codeServer) + delimiter + machine.env.PATH, EXTENSIONS_GALLERY: "{}" };
     const folders = ["--user-data-dir", editor.data, "--extensions-dir", join(editor.data, "extensions")];
-    execFileSync(codeServer, [...folders, "--install-extension", vsix()], { env, stdio: "ignore" });
+    const installs = [vsix(), ...others].flatMap((file) => ["--install-extension", file]);
+    execFileSync(codeServer, [...folders, ...installs], { env, stdio: "ignore" });
 
     const quiet = ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check"];
     const flags = [...folders, ...quiet, ...(trust ? [] : ["--disable-workspace-trust"])];
@@ -98,6 +103,8 @@ export class Editor {
   async command(title) {
     const input = this.page.locator(".quick-input-box input");
     await until(async () => {
+      // An open palette never gains the commands of an extension that loads after it.
+      if (await input.isVisible()) await this.page.keyboard.press("Escape");
       await this.page.keyboard.press("F1");
       await input.fill(`>${title}`, { timeout: 2000 });
       await this.picks.filter({ hasText: title }).first().click({ timeout: 2000 });

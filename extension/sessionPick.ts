@@ -27,7 +27,7 @@ export async function switchSession(sidecar: Sidecar, sidebar: Sidebar): Promise
 
   const draw = () => {
     const preview = previews.get(highlighted ?? "");
-    const items = itemsOf(sessions, sidebar.shown, highlighted, preview);
+    const items = itemsOf(sessions, sidebar.shown, highlighted ?? sessions[0]?.id, preview);
     pick.title = preview ? figures(preview) : "Switch Session";
     if (JSON.stringify(items) === JSON.stringify(pick.items)) return;
     const active = items.find((item) => item.session && item.session.id === highlighted);
@@ -87,7 +87,8 @@ export async function switchSession(sidecar: Sidecar, sidebar: Sidebar): Promise
 function itemsOf(sessions: SessionInfo[], shown: string | null, highlighted?: string, preview?: Preview): Item[] {
   const isRunning = (session: SessionInfo) => session.status !== "ended" && session.status !== "unknown";
   return sessions.flatMap((session, index): Item[] => {
-    const previewed = session.id === highlighted ? preview : undefined;
+    // The line is there before the preview is, so that the rows below do not move under the pointer.
+    const previewed = session.id === highlighted && (preview ? ends(preview) : "…");
     const about = joined(
       ago(session.lastActive),
       status(session),
@@ -102,12 +103,8 @@ function itemsOf(sessions: SessionInfo[], shown: string | null, highlighted?: st
       label: `$(${ICONS[session.status]}) ${inert(cut(session.title, PICKED_TITLE))}`,
       description: inert(about),
       detail:
-        inert(
-          joined(
-            session.activity && `Now: ${cut(session.activity, previewed ? CROWDED : Infinity)}`,
-            previewed && ends(previewed),
-          ),
-        ) || undefined,
+        inert(joined(session.activity && `Now: ${cut(session.activity, previewed ? CROWDED : Infinity)}`, previewed)) ||
+        undefined,
       buttons: [isRunning(session) ? GO_TO : RESUME],
     };
     const before = sessions[index - 1];

@@ -156,6 +156,16 @@ def test_spilled_output_comes_from_the_sessions_own_folder(machine):
         reader.output(gone)
 
 
+def test_a_fork_is_known_by_the_id_that_its_copied_history_keeps(machine):
+    machine.put(Transcript().user("Copied", sessionId="original").user("Own"))
+    assert machine.reader().outline.forked_from == "original"
+
+
+def test_sessions_joined_in_one_file_are_no_fork(machine):
+    machine.put(Transcript().user("A", sessionId="one").user("B", sessionId="another"))
+    assert machine.reader().outline.forked_from is None
+
+
 def test_the_shape_of_a_session():
     transcript = Transcript().user("A", forkedFrom={"sessionId": "other"}).user("B", gitBranch="fix")
     outline = reader_of(transcript.raw(type="pr-link", prUrl="https://example.com/pull/7")).outline

@@ -48,6 +48,7 @@ class ClaudeParser(Parser):
     def __init__(self, subagent: bool = False) -> None:
         super().__init__()
         self.titles = Titles()
+        self.first_id: str | None = None
         self.first_at: dict[str, int] = {}
         """Where each message's uuid, and each edit's id, first stood. History can be written again."""
         self._subagent = subagent
@@ -317,6 +318,7 @@ class ClaudeParser(Parser):
     def _note(self, record: Record) -> None:
         outline = self.outline
         outline.id = string(record.get("sessionId")) or outline.id
+        self.first_id = self.first_id or outline.id
         outline.cwd = outline.cwd or string(record.get("cwd")) or None
         outline.note_branch(string(record.get("gitBranch")))
         if "forkedFrom" in record:

@@ -37,6 +37,9 @@ class ClaudeReader(LineReader[ClaudeParser, ClaudeWorkParser]):
             return True
         chosen = self._files.chose_title if self._files else bool
         self.outline.title = self.parser.titles.best(self._holds, chosen)
+        # In some versions, the history that a fork copies keeps the id of the session that it came from.
+        if self._files and self._files.id == self.outline.id != self.parser.first_id:
+            self.outline.forked_from = self.outline.forked_from or self.parser.first_id
         return False
 
     def _holds(self, leaf: str) -> bool:

@@ -6,8 +6,8 @@ The same files hold login tokens, so every query names its keys, or one range of
 import os
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from urllib.parse import quote
 
 from ...model import UnreadableError
 from ...tail import open_regular
@@ -73,7 +73,8 @@ def read(path: str, look: Callable[[Rows], T]) -> T:
         with open_regular(path) as (file, _):
             # Opening an idle WAL database would create two files beside it. With no log, the main file has every row.
             idle = file.read(20)[18:] == _IN_WAL_MODE and not os.path.exists(path + "-wal")
-        uri = f"{Path(path).as_uri()}?mode=ro{'&immutable=1' * idle}"
+        # Not `Path.as_uri`: SQLite refuses the host that it makes of a network path.
+        uri = f"file:{quote(os.fsencode(path), safe='')}?mode=ro{'&immutable=1' * idle}"
         try:
             with closing(sqlite3.connect(uri, timeout=_BUSY_SECONDS, uri=True, isolation_level=None)) as connection:
                 connection.text_factory = lambda data: data.decode("utf-8", "replace")

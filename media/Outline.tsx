@@ -109,7 +109,8 @@ export function Outline(props: Props): JSX.Element {
 
   const draw = (item: Item, open: boolean) => {
     if (item.kind === "rewound") return <Rewound count={item.count} open={open} />;
-    if (item.kind === "compaction") return <Compaction session={session.id} index={item.index} open={open} />;
+    if (item.kind === "compaction")
+      return <Compaction session={session.id} index={item.index} {...{ open, version }} />;
     const aim = target?.turn === item.turn ? target : { query, tools: false };
     const status = item.turn === rows.length - 1 ? session.status : undefined;
     const busy = session.status === "working" || session.status === "waiting";

@@ -114,9 +114,14 @@ export function Rewound({ count, open }: { count: number; open: boolean }): JSX.
   );
 }
 
-export function Compaction(props: { session: string; index: number; open: boolean }): JSX.Element {
-  const { session, index: turn, open } = props;
-  const { value, error } = useAnswer(`compaction ${String(turn)}`, "summary", open ? { session, turn } : undefined, 0);
+export function Compaction(props: { session: string; index: number; open: boolean; version: unknown }): JSX.Element {
+  const { session, index: turn, open, version } = props;
+  const { value, error } = useAnswer(
+    `compaction ${String(turn)}`,
+    "summary",
+    open ? { session, turn } : undefined,
+    version,
+  );
   return (
     <>
       <div class="row divider">

@@ -18,6 +18,7 @@ from .tail import Blob
 from .workspace import Workspace, comparable, is_within
 
 StrPath = str | os.PathLike[str]
+_LISTING_KEPT = 1.0
 
 
 class Turn(NamedTuple):
@@ -114,6 +115,7 @@ class Sessions(Mapping[str, Session]):
         self._since_days, self._skip_temp = since_days, skip_temp
         self._projects = [projects] if isinstance(projects, str) else None if projects is None else list(projects)
         self._known: dict[str, Listing] = {}
+        self._known_at = 0.0
 
     def __getitem__(self, id: str) -> Session:
         listing, entry = self._find(id)
@@ -148,7 +150,9 @@ class Sessions(Mapping[str, Session]):
 
     def _find(self, id: str) -> tuple[Listing, Entry]:
         listing = self._known.get(id)
-        if not (listing and listing.entry and os.path.exists(listing.entry.path)):
+        # Listing anew for each id would make a loop over all of them quadratic.
+        fresh = time.monotonic() - self._known_at < _LISTING_KEPT
+        if not (fresh and listing and listing.entry and os.path.exists(listing.entry.path)):
             listing = self._refresh().get(id)
         if listing is None or listing.entry is None:
             raise KeyError(id)
@@ -168,6 +172,7 @@ class Sessions(Mapping[str, Session]):
             for listing in self._catalogue.refresh()
             if listing.entry and listing.summary.last_active >= oldest and wanted(listing.summary.cwd or "")
         }
+        self._known_at = time.monotonic()
         return self._known
 
 

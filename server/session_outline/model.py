@@ -173,7 +173,6 @@ def total_usage(parts: Iterable[Usage | None]) -> Usage | None:
 
 
 class Image(NamedTuple):
-    media_type: str
     data: str
     """Base64, as recorded and unchecked. Empty where the store only names the image."""
 

@@ -23,7 +23,7 @@ with atheris.instrument_imports(include=["session_outline", "markdown_it"]):
     from session_outline.render.export_markdown import MarkdownDocument, _is_inert
     from session_outline.render.lens import Lens
     from session_outline.render.markdown import OverBudgetError
-    from session_outline.render.masking import MASK, mask
+    from session_outline.render.masking import MASK, mask_parts
     from session_outline.sources import recognise
     from session_outline.sources.cursor.bubbles import outline_of, read_bubble, work_of
     from session_outline.sources.cursor.transcripts import _text_records
@@ -74,7 +74,7 @@ def masking(data):
     text = data.decode("utf-8", "replace")
     rest = iter(text)
     # It only ever takes text away.
-    assert MASK in text or all(character in rest for character in mask(text, emails=True).replace(MASK, ""))
+    assert MASK in text or all(character in rest for character in mask_parts([text], emails=True)[0].replace(MASK, ""))
 
 
 def renderer(data):

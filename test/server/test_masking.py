@@ -3,7 +3,12 @@
 import pytest
 
 from session_outline.render.lens import Lens
-from session_outline.render.masking import mask, mask_parts
+from session_outline.render.masking import mask_parts
+
+
+def mask(text, emails=False):
+    return mask_parts([text], emails)[0]
+
 
 RANDOM = "q7Rt2LmX9vKd4ZpB8nWc3HsY6fJg1TbE5uAo0iDk"
 BLOCK = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7"

@@ -74,7 +74,7 @@ def _first(catalogue: Catalogue, name: str | None) -> Listing:
 
 def _reader_left() -> bool:
     """Whether the other end of the pipe has closed. Writing would tell too, but there may be nothing to write."""
-    if sys.platform == "win32":
+    if sys.platform == "win32" or not hasattr(select, "poll"):
         return False
     poll = select.poll()
     poll.register(sys.stdout, select.POLLERR | select.POLLHUP)

@@ -72,10 +72,6 @@ _PLACEHOLDER = (
 _CODE = r"[A-Za-z_$!&*][\w$]*+(?:[(\[<]|(?:(?:\??\.|->|::)[A-Za-z_$][\w$]{0,30}+)++(?:[(\[<)\]}!:]|$))"
 
 
-def mask(text: str, emails: bool = False) -> str:
-    return mask_parts([text], emails)[0]
-
-
 def mask_parts(parts: list[str], emails: bool = False) -> list[str]:
     """Mask consecutive parts of one text. A secret may run from one into the next."""
     text = "".join(parts)

@@ -53,7 +53,7 @@ def todo(text: str, status: object) -> Todo:
 
 def images_in(content: object) -> list[Image]:
     sources = [mapping(block.get("source")) for block in mappings(content) if block.get("type") == "image"]
-    return [Image(string(source.get("media_type")), string(source.get("data"))) for source in sources]
+    return [Image(string(source.get("data"))) for source in sources]
 
 
 def _first(fields: Record, keys: tuple[str, ...]) -> str:

@@ -113,10 +113,9 @@ class CodexWorkParser(WorkParser):
                 calls.append(step)
         self.work.calls = sorted(calls, key=lambda call: call.at)
         self.work.usage = None if self.work.turn.kind == "shell" else self._tokens.usage
-        self.work.images += [Image("", "")] * (self.work.turn.images - len(self.work.images))
+        self.work.images += [Image("")] * (self.work.turn.images - len(self.work.images))
         return self.work
 
 
 def _image(url: str) -> Image:
-    kind, _, data = url.removeprefix("data:").partition(";base64,")
-    return Image(kind, data)
+    return Image(url.partition(";base64,")[2])

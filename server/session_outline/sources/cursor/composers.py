@@ -174,7 +174,7 @@ class ComposerReader(Reader):
             return work_of(turn, bubbles, records, content)
 
         work = database.read(self._path, look)
-        work.images = [Image("", "")] * turn.images
+        work.images = [Image("")] * turn.images
         children = self._children() if turn.delegates else []
         for call in work.calls:
             said = list(leaves(call.input))

@@ -260,8 +260,8 @@ export interface Filter {
 }
 
 export interface Filtered {
-  turns: number[];
-  unfold: number[];
+  query: string;
+  turns: string;
   matches: number;
 }
 

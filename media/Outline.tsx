@@ -7,7 +7,7 @@ import { forgetAnswers, useAnswer } from "./answers";
 import { Action, Failure } from "./controls";
 import type { Feed } from "./feed";
 import { FoldsContext, useFolds } from "./folds";
-import { groupKey, type Item, itemsOf, turnKey } from "./items";
+import { groupKey, type Item, itemsOf, matchingTurns, turnKey } from "./items";
 import { List, type ListHandle } from "./List";
 import { Compaction, Rewound, TurnRow, useRowNotes } from "./rows";
 import { post, useMessages } from "./shell";
@@ -30,26 +30,30 @@ export function Outline(props: Props): JSX.Element {
   const { feed, session, setQuery, reader, only, target, clearTarget, wantsFilter } = props;
   const { rows, head, epoch } = feed;
   useMemo(forgetAnswers, []);
-  const query = props.query.trim();
+  const typed = props.query.trim();
   const list = useRef<ListHandle>(null);
   const input = useRef<HTMLInputElement>(null);
   const [visible, setVisible] = useState<Item[]>([]);
 
   const version = [epoch, useMemo(Math.random, [rows])];
+  // A new filter must not begin with the last one's matches.
+  const slot = String(useMemo(Math.random, [typed === ""]));
   const { value: found, error } = useAnswer(
-    "outline",
+    slot,
     "filter",
-    query ? { session: session.id, query } : undefined,
+    typed ? { session: session.id, query: typed } : undefined,
     version,
   );
-  const unfolded = useMemo(() => new Set(found?.unfold), [found]);
+  // Rows are marked for the query that chose them, so that their requests never stand in front of the filter's.
+  const query = found?.query ?? "";
+  const matching = useMemo(() => found && matchingTurns(found.turns), [found]);
   const folds = useFolds(session.id, query);
   const compactions = head?.compactions ?? [];
   const items = useMemo(
-    () => itemsOf(rows, compactions, only === undefined ? found?.turns : [only], folds.isOpen),
+    () => itemsOf(rows, compactions, only === undefined ? matching : [only], folds.isOpen),
     [rows, compactions.join(), found, folds.version],
   );
-  const opensUnasked = (item: Item) => item.kind === "turn" && (reader || unfolded.has(item.turn));
+  const opensUnasked = (item: Item) => item.kind === "turn" && (reader || found?.turns[item.turn] === "2");
   const isOpen = (item: Item) => folds.isOpen(item.key, opensUnasked(item));
   const notes = useRowNotes(session.id, visible, query, epoch);
 
@@ -137,8 +141,9 @@ export function Outline(props: Props): JSX.Element {
       )}
       <p class="count" role="status">
         {found &&
-          (found.turns.length
-            ? `${counted(found.matches, "match", "matches")} in ${counted(found.turns.length, "prompt")}`
+          matching &&
+          (matching.length
+            ? `${counted(found.matches, "match", "matches")} in ${counted(matching.length, "prompt")}`
             : "No matches in this session")}
       </p>
       <Failure error={error} />
@@ -146,7 +151,7 @@ export function Outline(props: Props): JSX.Element {
         handle={list}
         session={session.id}
         startAtEnd={!reader}
-        filter={found && query}
+        filter={query}
         onVisible={setVisible}
         onAbsorbing={props.setAbsorbing}
         setOpen={(item, open) => folds.set(item.key, open)}

@@ -57,16 +57,15 @@ export function useAnswer<M extends PageRequest>(
   return { value: shown.current as Requests[M][1] | undefined, error: params && settled.error };
 }
 
+// Asking for the selection forces a layout, so it is asked only while there is one.
+let selecting = false;
+document.addEventListener("selectionchange", () => (selecting = getSelection()?.isCollapsed === false));
+
 /** A value that stands still while text inside an element is selected, so that an update cannot drop the selection. */
 export function useHeld<T>(value: T, element: RefObject<HTMLElement | null>): T {
   const held = useRef(value);
   const [, release] = useState(0);
-  const isSelected = () => {
-    const selection = getSelection();
-    return Boolean(
-      element.current && selection && !selection.isCollapsed && selection.containsNode(element.current, true),
-    );
-  };
+  const isSelected = () => Boolean(selecting && element.current && getSelection()?.containsNode(element.current, true));
   if (held.current === undefined || !isSelected()) held.current = value;
   const behind = held.current !== value;
   useEffect(() => {

@@ -17,6 +17,12 @@ export function groupKey(rows: Row[], turn: number): string {
   return `rewound ${rows[turn]?.key ?? ""}`;
 }
 
+export function matchingTurns(digits: string): number[] {
+  const turns = [];
+  for (let turn = 0; turn < digits.length; turn++) if (digits[turn] !== "0") turns.push(turn);
+  return turns;
+}
+
 /** With `only`, just those turns, and none of them in a group. */
 export function itemsOf(
   rows: Row[],

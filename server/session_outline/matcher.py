@@ -59,31 +59,39 @@ class Matcher:
 
 
 class TurnFilter:
-    """Matches within one session. It keeps the folded text, and folds only what is new."""
+    """Matches within one session. It folds only what is new, and as a word grows it looks only where it last was."""
 
     def __init__(self) -> None:
         self._seen = Seen()
         self._folded: list[str] = []
-        self._shown: list[int] = []
+        self._shown: list[str] = []
+        self._counts: dict[str, dict[int, int]] = {}
+        """For each term of the last query, how often it is in each turn that has it."""
 
     def update(self, outline: Outline) -> None:
         first = self._seen.first_changed(outline)
-        self._folded[first:] = [fold(SEPARATOR.join(texts_of(turn))) for turn in outline.turns[first:]]
-        self._shown[first:] = [len(text[:_ALWAYS_SHOWN].partition(SEPARATOR)[0]) for text in self._folded[first:]]
+        folded = [fold(SEPARATOR.join(texts_of(turn))) for turn in outline.turns[first:]]
+        if folded != self._folded[first:]:
+            self._folded[first:] = folded
+            self._shown[first:] = [text[:_ALWAYS_SHOWN].partition(SEPARATOR)[0] for text in folded]
+            self._counts = {}
 
-    def apply(self, outline: Outline, matcher: Matcher) -> tuple[list[int], list[int], int]:
-        """The matching turns, those of them with a match that a closed row may hide, and the number of matches."""
+    def apply(self, outline: Outline, matcher: Matcher) -> tuple[dict[int, bool], int]:
+        """For each matching turn, whether a closed row may hide a match; and the number of matches."""
         self.update(outline)
-        folded, shown = self._folded, self._shown
-        found = list(range(len(folded)))
-        for term in matcher.terms:
-            found = [index for index in found if term in folded[index]]
-        hidden: set[int] = set()
-        total = 0
-        for term in matcher.terms:
-            total += sum([folded[index].count(term) for index in found])
-            hidden.update([index for index in found if folded[index].rfind(term) + len(term) > shown[index]])
-        return found, sorted(hidden), total
+        self._counts = {term: self._counts.get(term) or self._count(term) for term in matcher.terms}
+        found = set(range(len(self._folded))).intersection(*self._counts.values())
+        shown, hides, total = self._shown, dict.fromkeys(found, False), 0
+        for term, counts in self._counts.items():
+            total += sum(map(counts.__getitem__, found))
+            hides.update({index: True for index in found if counts[index] > shown[index].count(term)})
+        return hides, total
+
+    def _count(self, term: str) -> dict[int, int]:
+        folded = self._folded
+        narrowed = [counts for part, counts in self._counts.items() if part in term]
+        among = min(narrowed, key=len) if narrowed else range(len(folded))
+        return {index: count for index in among if (count := folded[index].count(term))}
 
 
 def merged(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -177,13 +177,26 @@ def test_the_filter_counts_marks_and_unfolds(machine):
     )
     sidecar = machine.sidecar()
     assert sidecar.ask("filter", session=sidecar.shown, query="strasse") == {
-        "turns": [0, 1],
-        "unfold": [1],
+        "query": "strasse",
+        "turns": "12",
         "matches": 3,
     }
     assert sidecar.ask("marks", session=sidecar.shown, turns=[0], query="ss") == ["Stra<mark>ß</mark>e"]
     assert sidecar.about("body", 1, query="strasse")["thinking"]["matched"]
     assert sidecar.about("work", 1, query="strasse")["earlier"]["matched"]
+
+
+def test_the_filter_is_right_as_a_word_grows_and_shrinks_and_the_session_goes_on(machine):
+    transcript = machine.put(Transcript().turn("cart", "a").turn("car", "b").turn("cat", "cart"))
+    sidecar = machine.sidecar()
+
+    def digits(*queries):
+        return [sidecar.ask("filter", session=sidecar.shown, query=query)["turns"] for query in queries]
+
+    assert digits("ca", "cart", "cart cat", "carts", "car") == ["112", "102", "002", "", "112"]
+    transcript.user("cart").save()
+    sidecar.until(lambda: len(sidecar.rows) == 4)
+    assert digits("cart") == ["1021"]
 
 
 def test_copy_is_exact_and_the_view_is_masked_until_revealed(machine):

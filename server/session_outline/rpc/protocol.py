@@ -228,8 +228,9 @@ class Filter(OfSession):
 
 
 class Filtered(TypedDict):
-    turns: list[int]
-    unfold: list[int]
+    query: str
+    turns: str
+    """A digit for each turn, up to the last that matches: 0 for no match, 1 for a match, 2 for one to unfold."""
     matches: int
 
 

@@ -158,10 +158,11 @@ class Service:
         session, matcher = params["session"], Matcher(params["query"])
         followed = (feed.followed for feed in self._feeds.values())
         kept = next((item.filter for item in followed if item and item.listing.id == session), TurnFilter())
-        turns, unfold, matches = await self._with_session(
-            session, lambda _, reader: kept.apply(reader.outline, matcher)
-        )
-        return wire.Filtered(turns=turns, unfold=unfold, matches=matches)
+        hides, matches = await self._with_session(session, lambda _, reader: kept.apply(reader.outline, matcher))
+        digits = ["0"] * (max(hides, default=-1) + 1)
+        for turn, hidden in hides.items():
+            digits[turn] = "2" if hidden else "1"
+        return wire.Filtered(query=params["query"], turns="".join(digits), matches=matches)
 
     async def marks(self, params: wire.OfTurns) -> list[str]:
         def mark(_: Listing, reader: Reader) -> list[str]:

@@ -170,7 +170,7 @@ export function List(props: Props): JSX.Element {
   };
 
   return (
-    <div class="list">
+    <div class={filter ? "list filtered" : "list"}>
       <div ref={scroller} class="scroller" onScroll={onScroll}>
         <div
           role={items.length ? "tree" : undefined}

@@ -10,7 +10,7 @@ import { FoldsContext, useFolds } from "./folds";
 import { groupKey, type Item, itemsOf, matchingTurns, turnKey } from "./items";
 import { List, type ListHandle } from "./List";
 import { Compaction, Rewound, TurnRow, useRowNotes } from "./rows";
-import { post, useMessages } from "./shell";
+import { ask, post, useMessages } from "./shell";
 
 interface Props {
   feed: Feed;
@@ -94,6 +94,8 @@ export function Outline(props: Props): JSX.Element {
     clearTarget();
     setQuery(text);
   };
+  // The sidecar folds a session's text for its first query, which need not wait for the first key.
+  const prepareFilter = () => void (typed || ask("filter", { session: session.id, query: "" }).catch(() => undefined));
   const filterKeys = (event: KeyboardEvent) => {
     if (event.isComposing || !["Escape", "ArrowDown", "Enter"].includes(event.key)) return;
     event.preventDefault();
@@ -135,6 +137,7 @@ export function Outline(props: Props): JSX.Element {
             value={props.query}
             onInput={(event) => type(event.currentTarget.value)}
             onKeyDown={filterKeys}
+            onFocus={prepareFilter}
           />
           {props.query && <Action icon="close" label="Clear Filter" act={() => type("")} />}
         </div>

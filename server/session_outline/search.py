@@ -26,7 +26,6 @@ _TURN_OVERHEAD = 200
 
 
 class Hit(NamedTuple):
-    listing: Listing
     title: str
     turn: int
     key: str
@@ -96,9 +95,9 @@ class Searcher:
             if all(folded.find(term, ends[index], at) >= 0 for term in others):
                 indexes.append(index)
         for index in reversed(indexes):
-            yield Hit(listing, text.name, index, *text.turns[index], max(text.texts(index), key=matcher.weight))
+            yield Hit(text.name, index, *text.turns[index], max(text.texts(index), key=matcher.weight))
         if text.titled and text.turns and 0 not in indexes and matcher.holds_all(fold(text.name)):
-            yield Hit(listing, text.name, 0, f"title of {listing.id}", text.turns[0][1], text.name)
+            yield Hit(text.name, 0, f"title of {listing.id}", text.turns[0][1], text.name)
 
     def _text(self, listing: Listing, entry: Entry) -> Generator[None, None, _Text]:
         known = self._kept.get(entry)
@@ -123,9 +122,9 @@ def _tool_hits(listing: Listing, entry: Entry, matcher: Matcher) -> Iterator[Hit
             return
         texts = [*texts_of(turn), *_tool_texts(reader, reader.work(index))]
         if matcher.holds_all(fold(SEPARATOR.join(texts))):
-            yield Hit(listing, outline.name, index, turn.key, turn.time, max(texts, key=matcher.weight))
+            yield Hit(outline.name, index, turn.key, turn.time, max(texts, key=matcher.weight))
         elif index == 0 and outline.title and matcher.holds_all(fold(outline.title)):
-            yield Hit(listing, outline.name, 0, f"title of {listing.id}", turn.time, outline.title)
+            yield Hit(outline.name, 0, f"title of {listing.id}", turn.time, outline.title)
         else:
             yield None
 
@@ -141,7 +140,7 @@ def _file_hits(listing: Listing, entry: Entry, matcher: Matcher, paths: set[str]
                 # A session can come from another machine, where the project had another path.
                 here = join(listing.summary.cwd, relative(change.path, outline.cwd))
                 if comparable(change.path) in paths or comparable(here) in paths:
-                    yield Hit(listing, outline.name, index, turn.key, turn.time, turn.prompt, change, file)
+                    yield Hit(outline.name, index, turn.key, turn.time, turn.prompt, change, file)
             yield None
 
 

@@ -69,6 +69,16 @@ def test_newest_first_and_a_forks_copy_is_one_hit(machine):
     ]
 
 
+def test_a_search_on_several_cores_keeps_the_order_and_lists_a_copy_once(machine):
+    ids = []
+    for number in range(10):
+        transcript = Transcript(start=START + 100 * number).user("apple copied", uuid="same").user(f"apple {number}")
+        ids.insert(0, machine.put(transcript.raw(type="progress", data="x" * (10 << 20))).id)
+    done = machine.run("search", "apple", "--tools", "--json")
+    hits = [(hit["session"], hit["turn"]) for hit in json.loads(done.stdout)]
+    assert (hits, done.stderr) == ([(ids[0], 2), (ids[0], 1), *((id, 2) for id in ids[1:])], "")
+
+
 def test_the_turns_that_changed_a_file_come_with_their_diffs(machine):
     transcript = Transcript().user("One").edit("a.py", "1\n", "1", "2").user("Two").edit("src/a.py", "1\n", "1", "2")
     transcript.user("Three").call("Edit", {"file_path": f"{CWD}/a.py"}).result("No", error=True)

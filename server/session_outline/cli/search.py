@@ -4,8 +4,10 @@ import difflib
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 
+from ..catalogue import Listing
 from ..changes import Change
 from ..matcher import Matcher
 from ..model import RefusalError, UnreadableError
@@ -25,11 +27,11 @@ def run(options: Namespace) -> None:
         raise RefusalError("give words to search for, or --file PATH")
     hits = _hits(options, lens.matcher)
     if options.json:
-        return print_json([_as_json(hit, lens) for hit in hits])
+        return print_json([_as_json(listing, hit, lens) for listing, hit in hits])
     found = False
-    for hit in hits:
+    for listing, hit in hits:
         found = True
-        about = [lens.line(hit.listing.id), str(hit.turn + 1), local_time(hit.time or hit.listing.summary.last_active)]
+        about = [lens.line(listing.id), str(hit.turn + 1), local_time(hit.time or listing.summary.last_active)]
         snippet, diff = lens.snippet(hit.text), _diff(hit.change, lens) if hit.change else ""
         if sys.stdout.isatty():
             from .terminal import print_hit
@@ -40,26 +42,43 @@ def run(options: Namespace) -> None:
     return None if found else warn("nothing found" + ("" if options.all else "; --all looks in every project"))
 
 
-def _hits(options: Namespace, matcher: Matcher) -> Iterator[Hit]:
+def _hits(options: Namespace, matcher: Matcher) -> Iterator[tuple[Listing, Hit]]:
     listings, workspace = sessions(options), workspace_of(options)
     paths = spellings(join(workspace.folders[0], os.path.expanduser(options.file)), workspace) if options.file else None
-    searcher, seen = Searcher(limit=0), set()
-    for listing in with_progress(listings, "Searching", is_much(listings)):
-        try:
-            for hit in searcher.hits(listing, Query(matcher, options.tools, paths)):
-                if hit and hit.key not in seen and (hit.time or options.since) >= options.since:
-                    seen.add(hit.key)
-                    yield hit
-        except UnreadableError as error:
-            warn(f"session {listing.id}: {error}")
+    search, seen = partial(_search, Query(matcher, options.tools, paths)), set()
+    results: Iterator[Iterable[Hit | UnreadableError]] = map(search, listings)
+    if _is_worth_spreading(listings, options.tools):
+        from .cores import spread
+
+        results = spread(search, listings, options)
+    for listing, found in zip(with_progress(listings, "Searching", is_much(listings)), results, strict=True):
+        for hit in found:
+            if isinstance(hit, UnreadableError):
+                warn(f"session {listing.id}: {hit}")
+            elif hit.key not in seen and (hit.time or options.since) >= options.since:
+                seen.add(hit.key)
+                yield listing, hit
 
 
-def _as_json(hit: Hit, lens: Lens) -> dict[str, object]:
+def _search(query: Query, listing: Listing) -> Iterator[Hit | UnreadableError]:
+    try:
+        yield from filter(None, Searcher(limit=0).hits(listing, query))
+    except UnreadableError as error:
+        yield error
+
+
+def _is_worth_spreading(listings: list[Listing], tools: bool) -> bool:
+    """Starting workers takes a quarter of a second, and the largest session still falls to one of them."""
+    sizes = [listing.stamp.size for listing in listings]
+    return (os.cpu_count() or 1) > 1 and sum(sizes) - max(sizes, default=0) > (80 if tools else 500) << 20
+
+
+def _as_json(listing: Listing, hit: Hit, lens: Lens) -> dict[str, object]:
     found: dict[str, object] = {
-        "session": hit.listing.id,
+        "session": listing.id,
         "turn": hit.turn + 1,
         "snippet": lens.snippet(hit.text),
-        "agent": hit.listing.source.agent,
+        "agent": listing.source.agent,
         "title": lens.line(hit.title),
         "time": iso(hit.time),
     }

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterator
 
-from ..catalogue import describe
+from ..catalogue import Listing, describe
 from ..follower import Follower
 from ..render.lens import Lens
 from ..scanner import Scanner
@@ -37,7 +37,7 @@ async def search(follower: Follower, searcher: Searcher, params: Search, send: C
                             result["more"] = True
                             return
                         seen.add(hit.key)
-                        yield _info(hit, lens)
+                        yield _info(listing, hit, lens)
                     yield None
             except Exception as error:
                 result["troubles"] += lines([f"session {listing.id}: {describe(error)}"])
@@ -56,13 +56,13 @@ async def search(follower: Follower, searcher: Searcher, params: Search, send: C
     return result
 
 
-def _info(hit: Hit, lens: Lens) -> HitInfo:
+def _info(listing: Listing, hit: Hit, lens: Lens) -> HitInfo:
     snippet = lens.snippet(hit.text)
     info = HitInfo(
-        session=hit.listing.id,
-        agent=hit.listing.source.label,
+        session=listing.id,
+        agent=listing.source.label,
         title=label(hit.title),
-        lastActive=millis(hit.listing.summary.last_active),
+        lastActive=millis(listing.summary.last_active),
         turn=hit.turn,
         time=millis(hit.time) or None,
         snippet=snippet,

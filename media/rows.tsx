@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { SessionInfo } from "../extension/protocol";
-import { clock, counted, dateAndClock, elapsed } from "../extension/words";
+import { clock, counted, dateAndClock, elapsed, joined } from "../extension/words";
 import { useAnswer, useNow } from "./answers";
 import { Failure, Icon, Twisty } from "./controls";
 import type { Item } from "./items";
@@ -99,7 +99,7 @@ function Activity({ id, session, turn, since, version, open }: ActivityProps): J
           <StepLine step={step} running />
         </div>
       ))}
-      <div class="quiet">{[since && elapsed(since, now), files.join(", ")].filter(Boolean).join(" · ")}</div>
+      <div class="quiet">{joined(since !== null && elapsed(since, now), files.join(", "))}</div>
     </div>
   );
 }

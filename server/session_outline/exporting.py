@@ -10,11 +10,18 @@ from .model import RefusalError
 from .render.document import Export
 from .render.export_html import HtmlDocument
 from .render.export_markdown import MarkdownDocument
+from .sources import open_sources
+from .sources.interface import Source
 from .workspace import comparable, is_within
 
 
 def document(export: Export, kind: Literal["md", "html"]) -> Iterator[str]:
     return (HtmlDocument if kind == "html" else MarkdownDocument)(export).write()
+
+
+def stores_of(sources: Iterable[Source]) -> list[str]:
+    """With every agent's usual store, which is protected also when its source is off or set to another place."""
+    return [store for source in (*open_sources(), *sources) for store in source.stores()]
 
 
 def save(parts: Iterable[str], path: str, protected: list[str], replace: bool) -> Iterator[None]:

@@ -3,9 +3,8 @@
 import sys
 from argparse import Namespace
 
-from ..exporting import document, save
+from ..exporting import document, save, stores_of
 from ..render.document import Export
-from ..sources import open_sources
 from .lookup import catalogue_of, entry_of, session, turn_index
 from .output import print_json, with_progress
 
@@ -29,8 +28,7 @@ def run(options: Namespace) -> None:
         else:
             sys.stdout.writelines(parts)
         return
-    stores = [store for source in (*open_sources(), *catalogue.sources) for store in source.stores()]
-    for _ in save(parts, options.output, [*stores, entry.path], options.force):
+    for _ in save(parts, options.output, [*stores_of(catalogue.sources), entry.path], options.force):
         pass
     if options.json:
         print_json({"path": options.output})

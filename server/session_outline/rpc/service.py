@@ -185,7 +185,7 @@ class Service:
         return await search(self._follower, self._searcher, params, partial(self._notify, "hits"))
 
     async def export(self, params: wire.ExportTo) -> None:
-        from ..exporting import document, save
+        from ..exporting import document, save, stores_of
         from ..render.document import Export
 
         def steps(listing: Listing, reader: Reader) -> tuple[Scanner, Iterator[None]]:
@@ -193,7 +193,7 @@ class Service:
             if only is not None and not 0 <= only < len(reader.outline.turns):
                 raise UnreadableError("that turn is no longer in the transcript")
             parts = document(Export(reader.outline, reader.work, listing.source.label, only, *flags), params["format"])
-            stores = [store for source in (*open_sources(), *self._follower.scanners) for store in source.stores()]
+            stores = stores_of(self._follower.scanners)
             return self._follower.scanners[listing.source], save(
                 parts, params["path"], stores, params.get("replace", False)
             )

@@ -9,7 +9,7 @@ from typing import BinaryIO, Generic, TypeVar
 
 from ..model import Outline, Summary, UnreadableError, Work, ignored, problem
 from ..records import MAX_VALUES, Record, decode, is_too_dense, moment
-from ..tail import MAX_LINE, NOT_LINES, Bookmark, Lines, Stamp, backward, open_regular, positioned, stamp_of
+from ..tail import MAX_LINE, NOT_LINES, Bookmark, Lines, Stamp, backward, open_regular, positioned, read_small, stamp_of
 from .interface import Entry, Reader
 
 NOT_A_RECORD = problem("not a JSON object")
@@ -201,6 +201,14 @@ def stamp_inside(item: os.DirEntry[str], store: str) -> Stamp | None:
     except OSError:
         pass
     return None
+
+
+def read_note(path: str, limit: int) -> Record:
+    """The JSON object in a small file of a store. Empty if it is a link, or cannot be read."""
+    try:
+        return {} if os.path.islink(path) else decode(read_small(path, limit)) or {}
+    except UnreadableError:
+        return {}
 
 
 def lies_inside(path: str, folder: str) -> bool:

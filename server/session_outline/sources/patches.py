@@ -3,6 +3,7 @@
 import re
 
 from ..model import Edit
+from ..records import leaves
 
 BEGIN_PATCH = "*** Begin Patch"
 _FILE = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+)\n?", re.MULTILINE)
@@ -32,6 +33,11 @@ def edits_from_patch(text: str) -> list[Edit]:
         edit = edit_from_diff((moved[1] if moved else path).strip(), body)
         edits.append(edit._replace(whole=edit.hunks[0]) if action == "Add" and edit.hunks else edit)
     return edits
+
+
+def edits_in(arguments: object) -> list[Edit]:
+    """The edits of every `*** Begin Patch` text in a JSON value."""
+    return [edit for text in leaves(arguments) if BEGIN_PATCH in text for edit in edits_from_patch(text)]
 
 
 def _side(lines: list[str], sign: str) -> str:

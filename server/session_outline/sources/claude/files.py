@@ -7,8 +7,9 @@ from collections.abc import Container
 from ...model import UnreadableError
 from ...records import Record, decode, mapping, string
 from ...tail import MAX_LINE, Tail, positioned, read_small
-from ..jsonl import lies_inside, scan
+from ..jsonl import lies_inside, read_note, scan
 
+_MAX_NOTE = 1 << 20
 _AGENT_FILE = re.compile(r"agent-([\w-]+)\.jsonl")
 
 
@@ -52,7 +53,8 @@ class SessionFiles:
         if agent_id in subagents:
             return subagents[agent_id]
         notes = {
-            path: _note(path.removesuffix(".jsonl") + ".meta.json").get("toolUseId") for path in subagents.values()
+            path: read_note(path.removesuffix(".jsonl") + ".meta.json", _MAX_NOTE).get("toolUseId")
+            for path in subagents.values()
         }
         for path, owner in notes.items():
             if owner and owner == call_id:
@@ -80,12 +82,5 @@ class SessionFiles:
 
     def chose_title(self, title: str) -> bool:
         """False for a title that `/clear` carried over or that `/branch` made up."""
-        note = _note(os.path.join(self._project, self.id, "custom-title.json"))
+        note = read_note(os.path.join(self._project, self.id, "custom-title.json"), _MAX_NOTE)
         return string(note.get("customTitle")) != title or note.get("by") not in ("carried", "auto")
-
-
-def _note(path: str) -> Record:
-    try:
-        return {} if os.path.islink(path) else decode(read_small(path, 1 << 20)) or {}
-    except UnreadableError:
-        return {}

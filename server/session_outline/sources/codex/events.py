@@ -7,6 +7,7 @@ oldest files, which have only the model's.
 import re
 
 from ...records import Record, mapping, mappings, string, strings
+from ..calls import unwrapped
 
 _LEGACY = {
     "user_message": "UserMessage",
@@ -67,6 +68,10 @@ def typed_text(body: Record) -> str:
         if marker in text:
             return text.rpartition(marker)[2].strip()
     return text
+
+
+def arguments_of(call: Record) -> object:
+    return unwrapped(call.get("arguments")) or call.get("input") or call.get("action") or ""
 
 
 def image_count(body: Record) -> int:

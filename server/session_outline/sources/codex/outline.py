@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from zlib import crc32
 
 from ...model import USED, Compaction, Turn, TurnKind, ignored, problem
-from ...records import Record, count, leaves, mapping, moment, string, type_name
+from ...records import Record, count, mapping, moment, string, type_name
 from ...tail import END
-from ..calls import unwrapped
 from ..jsonl import Parser
-from ..patches import BEGIN_PATCH, edits_from_patch
-from .events import image_count, kind_and_body, shell_line, text_of, typed_text
+from ..patches import BEGIN_PATCH, edits_in
+from .events import arguments_of, image_count, kind_and_body, shell_line, text_of, typed_text
 from .rollouts import Header, cwd_in, is_bare_header, is_header, read_header
 
 STEP_EVENTS = ("CommandExecution", "FileChange", "McpToolCall", "Extension", "WebSearch", "Plan")
@@ -132,8 +131,7 @@ class CodexParser(Parser):
             case "thread_name_updated":
                 outline.title = string(body.get("thread_name")) or outline.title
             case _ if kind in CALLS:
-                texts = leaves(unwrapped(body.get("arguments")) or body.get("input") or body.get("action"))
-                outline.touch(edit.path for text in texts if BEGIN_PATCH in text for edit in edits_from_patch(text))
+                outline.touch(edit.path for edit in edits_in(arguments_of(body)))
             case _:
                 if kind in STEP_EVENTS:
                     self._step(string(body.get("turn_id")), at)

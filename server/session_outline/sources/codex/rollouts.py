@@ -10,7 +10,7 @@ from itertools import islice
 from typing import BinaryIO, NamedTuple
 
 from ...model import UnreadableError
-from ...records import Record, count, decode, mapping, string
+from ...records import Record, count, decode, mapping, mappings, string
 from ...tail import END, Batch, Converted, Lines, Stamp, Tail, forward, open_regular, positioned
 
 MAX_UNPACKED = 512 << 20
@@ -104,9 +104,8 @@ class Rollout:
             return None
         header, self.body, self.bare = read_header(record), at + len(line), is_bare_header(record)
         for _, line in islice(lines, 0 if header.cwd else _OPENING):
-            content = (decode(line) or {}).get("content")
-            for block in content if type(content) is list else ():
-                if cwd := cwd_in(string(mapping(block).get("text"))):
+            for block in mappings((decode(line) or {}).get("content")):
+                if cwd := cwd_in(string(block.get("text"))):
                     return header._replace(cwd=cwd)
         return header
 

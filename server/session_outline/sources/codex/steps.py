@@ -4,9 +4,10 @@ import re
 import shlex
 
 from ...model import Call, Edit, Outcome
-from ...records import Record, leaves, mapping, mappings, pretty, string, strings
+from ...records import Record, mapping, mappings, pretty, string, strings
 from ..calls import plain_call, unwrapped
-from ..patches import BEGIN_PATCH, edit_from_diff, edits_from_patch
+from ..patches import edit_from_diff, edits_in
+from .events import arguments_of
 
 SCRIPT = "exec"
 """In code mode the only tool. Its input is a program, and events tell what that did."""
@@ -17,7 +18,7 @@ _STATES: dict[str, Outcome] = {"failed": "failed", "declined": "refused", "in_pr
 
 
 def model_call(kind: str, body: Record, at: int) -> Call:
-    arguments = unwrapped(body.get("arguments")) or body.get("input") or body.get("action") or ""
+    arguments = arguments_of(body)
     call = plain_call(string(body.get("name")) or kind.removeprefix("model:").removesuffix("_call"), arguments, at)
     paths = [edit.path for edit in _patched(call)]
     call.target = ", ".join(paths) or _command(mapping(arguments).get("command")) or call.target or string(arguments)
@@ -78,8 +79,7 @@ def _edit(path: str, change: Record) -> Edit:
 
 
 def _patched(call: Call) -> list[Edit]:
-    texts = () if call.name == SCRIPT else leaves(call.input)
-    return [edit for text in texts if BEGIN_PATCH in text for edit in edits_from_patch(text)]
+    return [] if call.name == SCRIPT else edits_in(call.input)
 
 
 def _command(value: object) -> str:

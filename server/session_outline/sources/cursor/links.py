@@ -6,9 +6,8 @@ from urllib.parse import unquote, urlsplit
 
 from ...model import UnreadableError
 from ...records import Record, decode, mapping, mappings, string, strings
-from ...tail import read_small
 from ...workspace import Workspace
-from ..jsonl import lies_inside, scan
+from ..jsonl import lies_inside, read_note, scan
 from . import database
 from .database import Rows
 
@@ -74,11 +73,7 @@ class Workspaces:
         return links
 
     def _read_folder(self, name: str) -> str:
-        path = os.path.join(self._folder, name, "workspace.json")
-        try:
-            note = {} if os.path.islink(path) else decode(read_small(path, 1 << 16)) or {}
-        except UnreadableError:
-            return ""
+        note = read_note(os.path.join(self._folder, name, "workspace.json"), 1 << 16)
         # A workspace of several folders counts as the folder that holds its file.
         return path_of(string(note.get("folder")) or string(note.get("workspace")).rpartition("/")[0])
 

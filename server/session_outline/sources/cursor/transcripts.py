@@ -7,7 +7,7 @@ from datetime import datetime, timedelta, timezone
 from typing import BinaryIO
 
 from ...model import USED, Summary, UnreadableError, Work
-from ...records import Record, leaves, mapping, string
+from ...records import Record, leaves, mapping, mappings, string
 from ...tail import MAX_LINE, Converted, Lines, Stamp, Tail
 from ..interface import Entry
 from ..jsonl import lines_of, scan
@@ -55,13 +55,8 @@ class TranscriptParser(MessageParser):
         verdict = super().take(record, at)
         for turn in self.outline.turns[-1:]:
             turn.time = self._time if turn.start == at else turn.time
-            turn.delegates |= "Task" in (mapping(block).get("name") for block in _blocks(record))
+            turn.delegates |= "Task" in (block.get("name") for block in mappings(self.message(record)[1]))
         return verdict
-
-
-def _blocks(record: Record) -> list[object]:
-    content = mapping(record.get("message")).get("content")
-    return content if type(content) is list else []
 
 
 def _time_in(text: str) -> float | None:

@@ -288,7 +288,6 @@ export interface Location {
 
 export interface ListSessions {
   exact?: boolean;
-  limit?: number;
 }
 
 export interface Preview {

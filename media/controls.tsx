@@ -45,11 +45,10 @@ interface FoldProps {
   label: ComponentChildren;
   /** Whether it is open until the user says otherwise. */
   open?: boolean;
-  title?: string;
   children: ComponentChildren;
 }
 
-export function Fold({ id, label, open: otherwise, title, children }: FoldProps): JSX.Element {
+export function Fold({ id, label, open: otherwise, children }: FoldProps): JSX.Element {
   const folds = useContext(FoldsContext);
   const open = folds.isOpen(id, otherwise);
   const onKeyDown = ({ key }: KeyboardEvent) => {
@@ -57,7 +56,7 @@ export function Fold({ id, label, open: otherwise, title, children }: FoldProps)
   };
   return (
     <div class="fold">
-      <button class="fold-label" aria-expanded={open} onClick={() => folds.set(id, !open)} {...{ title, onKeyDown }}>
+      <button class="fold-label" aria-expanded={open} onClick={() => folds.set(id, !open)} onKeyDown={onKeyDown}>
         <Twisty open={open} />
         {label}
       </button>

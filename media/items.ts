@@ -31,13 +31,12 @@ export function itemsOf(
   isOpen: (key: string) => boolean,
 ): Item[] {
   const items: Item[] = [];
-  let [dayStart, dayEnd] = [0, 0];
+  let dayEnd = 0;
   const newDay = (time: number | null) => {
     // Clocks step back, and a day that has ended does not begin again.
     if (time === null || time < dayEnd) return undefined;
-    dayStart = new Date(time).setHours(0, 0, 0, 0);
     dayEnd = new Date(time).setHours(24, 0, 0, 0);
-    return dayStart;
+    return new Date(time).setHours(0, 0, 0, 0);
   };
   const addTurn = (turn: number, group?: string) => {
     const row = rows[turn];

@@ -54,7 +54,7 @@ class Scanner:
     def rescan(self) -> None:
         self._pulse.fire()
 
-    def _on_event(self, _path: str) -> None:
+    def _on_event(self) -> None:
         with suppress(RuntimeError):  # The loop has closed. An exception here would end the observer.
             self._loop.call_soon_threadsafe(self._stir)
 
@@ -104,6 +104,6 @@ class Scanner:
         folders = list(dict.fromkeys(self.source.watched(entries[:64])))
         self._paths = [*folders[: 2 * MAX_WATCHES], *(entry.path for entry in entries[:MAX_WATCHES])]
         if self._watcher.watch(folders):
-            self._on_event("")
+            self._on_event()
         notes = [*(f"looked in {place}" for place in self.source.looked), *self.shelf.troubles]
         return (listings, self.shelf.troubles), notes, time.thread_time() - start

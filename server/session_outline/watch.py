@@ -21,9 +21,9 @@ _EVENTS: list[type[events.FileSystemEvent]] = [
 
 
 class Watcher(events.FileSystemEventHandler):
-    """Calls `changed` with a path, on a thread of its own."""
+    """Calls `changed` on a thread of its own."""
 
-    def __init__(self, changed: Callable[[str], None]) -> None:
+    def __init__(self, changed: Callable[[], None]) -> None:
         self._changed = changed
         self._observer: BaseObserver | None = None
         self._watches: dict[str, tuple[int, ObservedWatch | None]] = {}
@@ -33,7 +33,7 @@ class Watcher(events.FileSystemEventHandler):
         path = os.fsdecode(event.dest_path or event.src_path)
         if isinstance(event, events.DirDeletedEvent) and path in self._watches:
             self._deleted.add(path)
-        self._changed(path)
+        self._changed()
 
     def watch(self, folders: Iterable[str]) -> bool:
         """Watch just the first few of these that exist. True if any is new, and may have changed unseen."""

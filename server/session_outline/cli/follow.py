@@ -24,7 +24,7 @@ def follow(options: Namespace) -> None:
     listing = _first(catalogue, options.session)
     entry = entry_of(listing)
     reader, seen, printed = entry.reader(), Seen(), dict[int, int]()
-    watcher, quiet = Watcher(lambda _: woken.set()), False
+    watcher, quiet = Watcher(woken.set), False
     title: str | None = lens.line(listing.summary.title)
     while not _reader_left():
         watcher.watch([os.path.dirname(entry.path)])

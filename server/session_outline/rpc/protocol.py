@@ -253,7 +253,6 @@ class Location(TypedDict):
 
 class ListSessions(TypedDict, total=False):
     exact: bool
-    limit: int
 
 
 class Preview(TypedDict):

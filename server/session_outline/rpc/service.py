@@ -123,7 +123,7 @@ class Service:
 
             listings = newest_first(await self._across(steps))
         ordered = sorted(listings, key=lambda listing: (not listing.needs_user, not listing.running))
-        infos = list(map(session_info, ordered[: params.get("limit")]))
+        infos = list(map(session_info, ordered))
         for info in infos if doing else ():
             if info["id"] in doing:
                 info["activity"] = doing[info["id"]]

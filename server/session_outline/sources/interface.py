@@ -129,13 +129,12 @@ class Source(ABC):
     def discover(self, workspace: Workspace, everywhere: bool) -> list[Entry]:
         """Entries that may be the workspace's, or all, with fresh stamps. It is polled, and reads no transcript."""
 
+    @abstractmethod
     def watched(self, entries: list[Entry]) -> list[str]:
         """Folders in which a file event is a reason to discover again, the most telling first.
 
         `entries` are the workspace's sessions, newest first. Subfolders are not watched.
         """
-        del entries
-        return self.stores()
 
     def runs(self) -> list[Run] | None:
         """The agent's processes, or None where it keeps no registry."""

@@ -20,9 +20,9 @@ class MessageParser(Parser):
     def said(self, text: str) -> str:
         return text
 
-    def key(self, record: Record, at: int) -> str:
-        del record
-        return str(at)
+    @abstractmethod
+    def key(self, record: Record) -> str:
+        """The key of the turn that a record begins."""
 
     def take(self, record: Record, at: int) -> str:
         role, content = self.message(record)
@@ -36,7 +36,7 @@ class MessageParser(Parser):
             images = len(images_in(blocks))
             if prompt is None or not (prompt or images):
                 return ignored("injected context")
-            outline.add(Turn(prompt, "prompt", self.key(record, at), moment(record.get("ts")), at, images=images))
+            outline.add(Turn(prompt, "prompt", self.key(record), moment(record.get("ts")), at, images=images))
             return USED
         texts: list[str] = []
         for index, block in enumerate([*blocks, {}]):

@@ -41,8 +41,8 @@ class TranscriptParser(MessageParser):
     def said(self, text: str) -> str:
         return text.rstrip().removesuffix("[REDACTED]").rstrip()
 
-    def key(self, record: Record, at: int) -> str:
-        del record, at
+    def key(self, record: Record) -> str:
+        del record
         return f"{self._session} {len(self.outline.turns)}"
 
     def take(self, record: Record, at: int) -> str:

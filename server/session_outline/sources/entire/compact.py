@@ -23,8 +23,7 @@ class CompactParser(MessageParser):
     def typed(self, text: str) -> str | None:
         return None if _INJECTED.match(text) else text
 
-    def key(self, record: Record, at: int) -> str:
-        del at
+    def key(self, record: Record) -> str:
         ids = [string(block.get("id")) for block in mappings(record.get("content"))]
         return f"{''.join(ids)} {string(record.get('ts'))} {len(self.outline.turns)}"
 

@@ -1,7 +1,7 @@
 """Read the prompts and answers of coding agents' sessions. Nothing here is masked."""
 
 from .library import Session, Sessions, Turn, parse_session, read_session
-from .model import VERSION, UnreadableError, Usage
+from .model.session import VERSION, UnreadableError, Usage
 
 __version__ = VERSION
 __all__ = ["Session", "Sessions", "Turn", "UnreadableError", "Usage", "parse_session", "read_session"]

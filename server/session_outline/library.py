@@ -8,14 +8,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from .catalogue import Catalogue, Listing
-from .model import Segment, TurnKind, Usage
+from .model.session import Segment, TurnKind, Usage
 from .render.plain import clean, one_line
+from .sessions.catalogue import Catalogue, Listing
 from .sources import AGENTS, open_file, open_sources, recognise
+from .sources.formats.jsonl import lines_of
 from .sources.interface import Entry, Reader
-from .sources.jsonl import lines_of
-from .tail import Blob
-from .workspace import Workspace, comparable, is_within
+from .system.tail import Blob
+from .system.workspace import Workspace, comparable, is_within
 
 StrPath = str | os.PathLike[str]
 _LISTING_KEPT = 1.0

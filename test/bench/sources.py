@@ -9,10 +9,10 @@ from composer import Composer, Database
 from measure import COMMAND, environment, process, row, show, table, timed
 from repository import Repository
 from rollout import Rollout
-from session_outline.catalogue import Catalogue
+from session_outline.sessions.catalogue import Catalogue
 from session_outline.sources import open_sources
 from session_outline.sources.claude.folders import folder_name
-from session_outline.workspace import Workspace
+from session_outline.system.workspace import Workspace
 from sidecar import Sidecar
 from stores import cached
 from transcript import Transcript

@@ -16,11 +16,11 @@ sys.path.append(str(ROOT / "test" / "server"))
 with atheris.instrument_imports(include=["session_outline", "markdown_it"]):
     from outlines import reader_of
     from rollout import Rollout
-    from session_outline.changes import changes
-    from session_outline.model import Outline, UnreadableError
-    from session_outline.records import decode
-    from session_outline.render.document import Export
-    from session_outline.render.export_markdown import MarkdownDocument, _is_inert
+    from session_outline.export.document import Export
+    from session_outline.export.markdown import MarkdownDocument, _is_inert
+    from session_outline.model.changes import changes
+    from session_outline.model.records import decode
+    from session_outline.model.session import Outline, UnreadableError
     from session_outline.render.lens import Lens
     from session_outline.render.markdown import OverBudgetError
     from session_outline.render.masking import MASK, mask_parts
@@ -28,8 +28,8 @@ with atheris.instrument_imports(include=["session_outline", "markdown_it"]):
     from session_outline.sources.cursor.bubbles import outline_of, read_bubble, work_of
     from session_outline.sources.cursor.transcripts import _text_records
     from session_outline.sources.entire.git import tree_entries
-    from session_outline.sources.patches import edit_from_diff, edits_from_patch
-    from session_outline.tail import Blob
+    from session_outline.sources.formats.patches import edit_from_diff, edits_from_patch
+    from session_outline.system.tail import Blob
     from test_codex import PATCH
     from test_entire import compact
     from test_markdown import HOSTILE, assert_inert

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from agent import Agent
-from session_outline.catalogue import Catalogue
+from session_outline.sessions.catalogue import Catalogue
 from session_outline.sources import open_sources
 from session_outline.sources.claude.folders import folder_name
-from session_outline.workspace import Workspace
+from session_outline.system.workspace import Workspace
 from sidecar import COMMAND, Sidecar
 from transcript import CWD, Transcript
 

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from session_outline.sources import recognise
-from session_outline.tail import Blob
+from session_outline.system.tail import Blob
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")

@@ -9,8 +9,8 @@ import pytest
 from outlines import pairs, reader_of, rewound, steps, turns
 from rollout import Rollout, new_id
 from session_outline import read_session
-from session_outline.changes import changes
-from session_outline.model import Usage
+from session_outline.model.changes import changes
+from session_outline.model.session import Usage
 from transcript import CWD, PNG, START, encode
 
 if sys.version_info >= (3, 14):

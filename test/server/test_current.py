@@ -7,8 +7,8 @@ import pytest
 
 from agent import now
 from outlines import linux_only
-from session_outline.catalogue import status_of
-from session_outline.processes import is_alive_by_clock
+from session_outline.sessions.catalogue import status_of
+from session_outline.system.processes import is_alive_by_clock
 from transcript import START, Transcript
 
 

@@ -12,7 +12,7 @@ import pytest
 from composer import Composer, Database
 from outlines import pairs, steps
 from session_outline import read_session
-from session_outline.changes import changes
+from session_outline.model.changes import changes
 from session_outline.sources.cursor.links import path_of
 from session_outline.sources.cursor.source import user_folder
 from transcript import CWD, START, encode

@@ -8,9 +8,9 @@ import pytest
 
 from outlines import posix_only
 from repository import Repository, git
-from session_outline.catalogue import settled
+from session_outline.sessions.catalogue import settled
 from session_outline.sources.claude.folders import folder_name
-from session_outline.workspace import Workspace, comparable, join, relative
+from session_outline.system.workspace import Workspace, comparable, join, relative
 from transcript import CWD, START, Transcript, image, text
 
 LONG = "/home/" + "a" * 220
@@ -57,8 +57,8 @@ def test_a_drive_letter_has_either_case(machine):
 
 def test_a_mapped_drive_is_found_from_its_share(machine, monkeypatch):
     session = machine.session(cwd="Z:\\p")
-    monkeypatch.setattr("session_outline.workspace._real", lambda path: path.replace("Z:", "\\\\server\\share"))
-    monkeypatch.setattr("session_outline.workspace.sys.platform", "win32")
+    monkeypatch.setattr("session_outline.system.workspace._real", lambda path: path.replace("Z:", "\\\\server\\share"))
+    monkeypatch.setattr("session_outline.system.workspace.sys.platform", "win32")
     assert machine.ids("\\\\server\\share\\p") == machine.ids("Z:\\p") == [session.id]
 
 

@@ -6,7 +6,7 @@ from outlines import linux_only
 from rollout import Rollout
 from session_outline.render.facts import MAX_IMAGE
 from session_outline.sources.codex.rollouts import MAX_UNPACKED
-from session_outline.tail import MAX_LINE
+from session_outline.system.tail import MAX_LINE
 from test_codex import zstd
 from transcript import PNG, Transcript, image
 

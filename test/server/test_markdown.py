@@ -4,7 +4,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from session_outline.model import Turn
+from session_outline.model.session import Turn
 from session_outline.render import html, markdown
 from session_outline.render.lens import Lens
 from session_outline.render.sanitise import sanitise

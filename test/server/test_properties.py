@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from outlines import reader_of
 from rollout import Rollout
-from session_outline.changes import changes
+from session_outline.model.changes import changes
 from session_outline.sources import recognise
-from session_outline.tail import Blob, Tail
+from session_outline.system.tail import Blob, Tail
 from transcript import Transcript, encode, image, text
 
 TRAPS = [

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from session_outline.matcher import Matcher
-from session_outline.search import Query, Searcher
+from session_outline.model.matcher import Matcher
+from session_outline.sessions.search import Query, Searcher
 from sidecar import PREFIX, RequestError
 from transcript import CWD, START, Transcript, text
 

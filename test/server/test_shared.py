@@ -7,7 +7,7 @@ import pytest
 
 from outlines import reader_of
 from session_outline import Sessions, read_session
-from session_outline.changes import changes
+from session_outline.model.changes import changes
 
 SHARED = Path(__file__).parent.parent.parent.parent / "shared"
 pytestmark = pytest.mark.skipif(not SHARED.is_dir(), reason="there is no ../shared")

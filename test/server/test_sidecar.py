@@ -11,7 +11,7 @@ import pytest
 from outlines import linux_only
 from session_outline.rpc import protocol
 from session_outline.sources.claude.folders import folder_name
-from session_outline.tail import ANCHOR
+from session_outline.system.tail import ANCHOR
 from sidecar import PREFIX, RequestError, folder_of
 from transcript import CWD, START, Transcript, image, text
 

@@ -6,8 +6,9 @@ import os
 import pytest
 
 from outlines import pairs, posix_only
-from session_outline import UnreadableError, read_session, tail
+from session_outline import UnreadableError, read_session
 from session_outline.sources.claude.reader import ClaudeReader
+from session_outline.system import tail
 from transcript import Transcript
 
 

@@ -6,8 +6,8 @@ import os
 import sys
 from importlib import import_module
 
-from ..catalogue import describe
-from ..model import RefusalError, UnreadableError
+from ..model.session import RefusalError, UnreadableError
+from ..sessions.catalogue import describe
 from .arguments import parse
 from .output import warn
 

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from typing import TypeVar
 
-from ..catalogue import Listing
+from ..sessions.catalogue import Listing
 from .lookup import catalogue_of
 
 T = TypeVar("T")

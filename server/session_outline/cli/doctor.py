@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
-from ..diagnosis import SourceReport, as_text, examine, machine
 from ..render.plain import clean
+from ..sessions.diagnosis import SourceReport, as_text, examine, machine
 from .lookup import catalogue_of, is_much
 from .output import print_json, with_progress
 

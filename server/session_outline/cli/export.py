@@ -3,8 +3,8 @@
 import sys
 from argparse import Namespace
 
-from ..exporting import document, save, stores_of
-from ..render.document import Export
+from ..export.document import Export
+from ..export.save import document, save, stores_of
 from .lookup import catalogue_of, entry_of, session, turn_index
 from .output import print_json, with_progress
 

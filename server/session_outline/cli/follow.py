@@ -7,10 +7,10 @@ import threading
 import time
 from argparse import Namespace
 
-from ..catalogue import Catalogue, Listing
-from ..model import Seen, UnreadableError
+from ..model.session import Seen, UnreadableError
 from ..render.lens import Lens
-from ..watch import Watcher
+from ..sessions.catalogue import Catalogue, Listing
+from ..system.watch import Watcher
 from .lookup import NoSessionError, catalogue_of, entry_of, session
 from .output import print_json, warn
 from .show import as_json, print_turns

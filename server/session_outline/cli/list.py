@@ -3,9 +3,9 @@
 import sys
 from argparse import Namespace
 
-from ..catalogue import Listing, settled
 from ..render.lens import Lens
 from ..render.plain import local_time
+from ..sessions.catalogue import Listing, settled
 from .lookup import is_much, sessions
 from .output import iso, print_json, warn, with_progress
 

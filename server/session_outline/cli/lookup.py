@@ -4,12 +4,12 @@ import os
 import time
 from argparse import Namespace
 
-from ..catalogue import Catalogue, Listing
-from ..current import Chooser
-from ..model import Outline, RefusalError, UnreadableError
+from ..model.session import Outline, RefusalError, UnreadableError
+from ..sessions.catalogue import Catalogue, Listing
+from ..sessions.current import Chooser
 from ..sources import open_sources
 from ..sources.interface import Entry
-from ..workspace import Workspace
+from ..system.workspace import Workspace
 from .output import warn
 
 

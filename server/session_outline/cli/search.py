@@ -7,14 +7,14 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from ..catalogue import Listing
-from ..changes import Change
-from ..matcher import Matcher
-from ..model import RefusalError, UnreadableError
+from ..model.changes import Change
+from ..model.matcher import Matcher
+from ..model.session import RefusalError, UnreadableError
 from ..render.lens import Lens
 from ..render.plain import local_time
-from ..search import Hit, Query, Searcher, spellings
-from ..workspace import join
+from ..sessions.catalogue import Listing
+from ..sessions.search import Hit, Query, Searcher, spellings
+from ..system.workspace import join
 from .lookup import is_much, sessions, workspace_of
 from .output import iso, print_json, warn, with_progress
 

@@ -4,7 +4,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterable
 
-from ..model import Outline, Turn, Usage
+from ..model.session import Outline, Turn, Usage
 from ..render.lens import Lens
 from ..render.plain import local_time
 from .lookup import catalogue_of, session, turn_index

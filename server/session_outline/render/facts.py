@@ -2,7 +2,7 @@
 
 import re
 
-from ..model import Call, Image, Segment, Turn, Work, total_usage
+from ..model.session import Call, Image, Segment, Turn, Work, total_usage
 from .lens import Lens
 from .plain import duration, tokens
 

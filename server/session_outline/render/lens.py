@@ -5,8 +5,8 @@ from collections.abc import Callable
 from html import escape, unescape
 from itertools import chain, pairwise
 
-from ..matcher import Matcher
-from ..model import Turn
+from ..model.matcher import Matcher
+from ..model.session import Turn
 from .masking import mask_parts
 from .plain import clean, one_line
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from ..matcher import merged
+from ..model.matcher import merged
 
 MASK = "[masked]"
 Spans = Iterator[tuple[int, int]]

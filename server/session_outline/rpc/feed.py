@@ -5,13 +5,13 @@ import re
 import time
 from collections.abc import Callable, Iterator
 
-from ..catalogue import Listing
-from ..follower import Follower
-from ..matcher import TurnFilter
-from ..model import Outline, Seen, UnreadableError
-from ..pacing import Pulse
+from ..live.follower import Follower
+from ..live.scanner import Scanner
+from ..live.workers import Pulse
+from ..model.matcher import TurnFilter
+from ..model.session import Outline, Seen, UnreadableError
 from ..render.lens import Lens
-from ..scanner import Scanner
+from ..sessions.catalogue import Listing
 from ..sources.interface import Reader
 from .protocol import Change, Empty, Head, Origin, Row
 from .rows import label, lines, row, session_info

@@ -6,7 +6,7 @@ text is plain, on one line, and masked.
 
 from typing import Literal, NotRequired, TypedDict
 
-from ..model import Outcome, SegmentKind, Status, TurnKind
+from ..model.session import Outcome, SegmentKind, Status, TurnKind
 
 PREFIX = "sessionOutline/"
 

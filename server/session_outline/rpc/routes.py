@@ -1,10 +1,10 @@
 """Between a session and the terminal or the panel in which it runs."""
 
-from ..catalogue import Listing
-from ..processes import lineage
 from ..render.lens import TITLE
 from ..render.plain import clean, one_line
-from ..workspace import Workspace, is_local
+from ..sessions.catalogue import Listing
+from ..system.processes import lineage
+from ..system.workspace import Workspace, is_local
 from .protocol import Locate, PanelLink, Resume, Route, Tab
 
 

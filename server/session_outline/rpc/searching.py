@@ -3,11 +3,11 @@
 import asyncio
 from collections.abc import Callable, Iterator
 
-from ..catalogue import Listing, describe
-from ..follower import Follower
+from ..live.follower import Follower
+from ..live.scanner import Scanner
 from ..render.lens import Lens
-from ..scanner import Scanner
-from ..search import Hit, Query, Searcher, spellings
+from ..sessions.catalogue import Listing, describe
+from ..sessions.search import Hit, Query, Searcher, spellings
 from .protocol import HitInfo, Hits, Search, Searched
 from .rows import label, lines, millis
 

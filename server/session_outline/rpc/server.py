@@ -18,10 +18,10 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import JsonRPCRequestMessage, LanguageServerProtocol
 from pygls.uris import to_fs_path
 
-from ..catalogue import describe
-from ..diagnosis import machine
-from ..model import VERSION, RefusalError, UnreadableError
+from ..model.session import VERSION, RefusalError, UnreadableError
 from ..render.plain import clean
+from ..sessions.catalogue import describe
+from ..sessions.diagnosis import machine
 from ..sources import check_agents
 from .protocol import PREFIX, REQUESTS, Options
 from .service import Service

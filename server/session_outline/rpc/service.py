@@ -6,19 +6,19 @@ from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 from typing import Any, TypeVar
 
-from ..catalogue import Listing, Shelf, newest_first, settled
-from ..diagnosis import as_text, examine
-from ..follower import Follower
-from ..matcher import Matcher, TurnFilter
-from ..model import UnreadableError
+from ..live.follower import Follower
+from ..live.scanner import Scanner
+from ..model.matcher import Matcher, TurnFilter
+from ..model.session import UnreadableError
 from ..render.facts import prompt_line
 from ..render.lens import Lens
 from ..render.plain import clean
-from ..scanner import Scanner
-from ..search import Searcher
+from ..sessions.catalogue import Listing, Shelf, newest_first, settled
+from ..sessions.diagnosis import as_text, examine
+from ..sessions.search import Searcher
 from ..sources import open_sources
 from ..sources.interface import Reader
-from ..workspace import Workspace
+from ..system.workspace import Workspace
 from . import protocol as wire
 from .feed import Feed
 from .routes import locate, route
@@ -185,8 +185,8 @@ class Service:
         return await search(self._follower, self._searcher, params, partial(self._notify, "hits"))
 
     async def export(self, params: wire.ExportTo) -> None:
-        from ..exporting import document, save, stores_of
-        from ..render.document import Export
+        from ..export.document import Export
+        from ..export.save import document, save, stores_of
 
         def steps(listing: Listing, reader: Reader) -> tuple[Scanner, Iterator[None]]:
             only, flags = params.get("turn"), (params.get("steps", False), params.get("thinking", False))

@@ -5,13 +5,13 @@ import re
 from html import escape
 from typing import TypeVar
 
-from ..changes import Change, changes
-from ..model import Call, Segment, Turn, UnreadableError, Work
-from ..records import leaves, pretty
+from ..model.changes import Change, changes
+from ..model.records import leaves, pretty
+from ..model.session import Call, Segment, Turn, UnreadableError, Work
 from ..render.facts import cost, earlier_steps, image_uri, prompt_line, shown_segments
 from ..render.lens import Lens, prompt_parts
 from ..sources.interface import Reader
-from ..workspace import Workspace, is_local, is_windows, relative
+from ..system.workspace import Workspace, is_local, is_windows, relative
 from . import protocol as wire
 from .rows import ROW
 

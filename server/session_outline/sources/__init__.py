@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from itertools import islice
 
-from ..model import RefusalError, UnreadableError
-from ..records import Record, decode
-from ..tail import Lines, Tail, positioned
+from ..model.records import Record, decode
+from ..model.session import RefusalError, UnreadableError
+from ..system.tail import Lines, Tail, positioned
 from .claude import ClaudeSource
 from .codex import CodexSource
 from .cursor import CursorSource

@@ -9,10 +9,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import ClassVar, NamedTuple
 
-from ..model import Call, Outline, Run, Summary, UnreadableError, Usage, Work
-from ..records import Record
-from ..tail import Lines, Stamp
-from ..workspace import Workspace, absolute
+from ..model.records import Record
+from ..model.session import Call, Outline, Run, Summary, UnreadableError, Usage, Work
+from ..system.tail import Lines, Stamp
+from ..system.workspace import Workspace, absolute
 
 
 class Reader(ABC):

@@ -4,11 +4,11 @@ import os
 import re
 from typing import BinaryIO
 
-from ...model import Summary
-from ...records import Record, decode, mapping, moment, string
-from ...tail import Stamp, Tail, backward, forward, open_regular, positioned
-from ...workspace import Workspace
-from ..jsonl import FileEntry
+from ...model.records import Record, decode, mapping, moment, string
+from ...model.session import Summary
+from ...system.tail import Stamp, Tail, backward, forward, open_regular, positioned
+from ...system.workspace import Workspace
+from ..formats.jsonl import FileEntry
 from . import heads
 from .files import SessionFiles
 from .folders import is_filed_under, may_be_named

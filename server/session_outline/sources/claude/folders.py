@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from ...workspace import Workspace
+from ...system.workspace import Workspace
 
 _MAX_NAME = 200
 _ENCODED = re.compile(r"-|[A-Za-z]--")

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from zlib import crc32
 
-from ...model import USED, Compaction, Segment, SegmentKind, Turn, ignored, problem
-from ...records import Record, decode, mapping, moment, string, type_name
-from ..calls import path_in
-from ..jsonl import Parser
+from ...model.records import Record, decode, mapping, moment, string, type_name
+from ...model.session import USED, Compaction, Segment, SegmentKind, Turn, ignored, problem
+from ..formats.calls import path_in
+from ..formats.jsonl import Parser
 from . import heads
 from .heads import (
     AFTER_MESSAGE,

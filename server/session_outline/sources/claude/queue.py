@@ -5,7 +5,7 @@ Old versions keep them only in `queue-operation` records. New ones also write an
 
 from dataclasses import dataclass
 
-from ...records import Record, moment, string
+from ...model.records import Record, moment, string
 from .typed import Typed, read_input
 
 _KEPT = 100

@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
-from ...model import Call, UnreadableError, Usage, Work, total_usage
-from ...records import Record, decode, string
-from ...tail import END, Blob, Lines, Tail, positioned
-from ..jsonl import LineReader, lines_of
+from ...model.records import Record, decode, string
+from ...model.session import Call, UnreadableError, Usage, Work, total_usage
+from ...system.tail import END, Blob, Lines, Tail, positioned
+from ..formats.jsonl import LineReader, lines_of
 from . import heads
 from .files import SessionFiles
 from .outline import ClaudeParser

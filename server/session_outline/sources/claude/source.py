@@ -3,12 +3,12 @@
 import os
 from weakref import WeakValueDictionary
 
-from ...model import Run
-from ...records import Record
-from ...tail import Lines, open_regular
-from ...workspace import Workspace
+from ...model.records import Record
+from ...model.session import Run
+from ...system.tail import Lines, open_regular
+from ...system.workspace import Workspace
+from ..formats.jsonl import scan, stamp_inside
 from ..interface import Entry, Panel, Reader, Setup, Source
-from ..jsonl import scan, stamp_inside
 from .entry import ClaudeEntry
 from .folders import why_candidate
 from .reader import ClaudeReader

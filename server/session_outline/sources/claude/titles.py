@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 
-from ...records import Record, decode, string
+from ...model.records import Record, decode, string
 
 _UUID = re.compile(rb'"uuid"\s*:\s*"([^"]*)"')
 

@@ -2,10 +2,10 @@
 
 import re
 
-from ...model import Call, Edit, Outcome, Question
-from ...records import Record, mapping, mappings, pretty, string, strings
-from ..calls import path_in, plain_call
-from ..patches import edit_from_hunks
+from ...model.records import Record, mapping, mappings, pretty, string, strings
+from ...model.session import Call, Edit, Outcome, Question
+from ..formats.calls import path_in, plain_call
+from ..formats.patches import edit_from_hunks
 
 EDIT_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 AGENT_TOOLS = ("Task", "Agent")

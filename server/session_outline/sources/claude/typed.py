@@ -3,8 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
-from ...model import TurnKind
-from ...records import Record, mapping, string
+from ...model.records import Record, mapping, string
+from ...model.session import TurnKind
 
 
 class Typed(NamedTuple):

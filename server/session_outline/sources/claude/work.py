@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ...model import Call, Todo, Turn, Usage, Work, total_usage
-from ...records import Record, count, mapping, mappings, moment, string
-from ..calls import images_in, todo
-from ..jsonl import WorkParser
+from ...model.records import Record, count, mapping, mappings, moment, string
+from ...model.session import Call, Todo, Turn, Usage, Work, total_usage
+from ..formats.calls import images_in, todo
+from ..formats.jsonl import WorkParser
 from . import heads
 from .outline import NO_RESPONSE
 from .tools import AGENT_TOOLS, finish, new_call

@@ -3,11 +3,11 @@
 from contextlib import AbstractContextManager
 from typing import BinaryIO
 
-from ...model import Summary
-from ...records import decode, moment
-from ...tail import Stamp, backward, forward, positioned
-from ...workspace import Workspace
-from ..jsonl import FileEntry
+from ...model.records import decode, moment
+from ...model.session import Summary
+from ...system.tail import Stamp, backward, forward, positioned
+from ...system.workspace import Workspace
+from ..formats.jsonl import FileEntry
 from .events import kind_and_body
 from .outline import HEAD, CodexParser
 from .reader import CodexReader

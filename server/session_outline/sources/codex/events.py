@@ -6,8 +6,8 @@ oldest files, which have only the model's.
 
 import re
 
-from ...records import Record, mapping, mappings, string, strings
-from ..calls import unwrapped
+from ...model.records import Record, mapping, mappings, string, strings
+from ..formats.calls import unwrapped
 
 _LEGACY = {
     "user_message": "UserMessage",

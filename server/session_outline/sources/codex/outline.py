@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from zlib import crc32
 
-from ...model import USED, Compaction, Turn, TurnKind, ignored, problem
-from ...records import Record, count, mapping, moment, string, type_name
-from ...tail import END
-from ..jsonl import Parser
-from ..patches import BEGIN_PATCH, edits_in
+from ...model.records import Record, count, mapping, moment, string, type_name
+from ...model.session import USED, Compaction, Turn, TurnKind, ignored, problem
+from ...system.tail import END
+from ..formats.jsonl import Parser
+from ..formats.patches import BEGIN_PATCH, edits_in
 from .events import arguments_of, image_count, kind_and_body, shell_line, text_of, typed_text
 from .rollouts import Header, cwd_in, is_bare_header, is_header, read_header
 

@@ -4,10 +4,10 @@ from contextlib import suppress
 from itertools import islice
 from typing import Protocol
 
-from ...model import Call, UnreadableError, Usage, Work, total_usage
-from ...records import decode, mapping, string
-from ...tail import Lines, positioned
-from ..jsonl import LineReader
+from ...model.records import decode, mapping, string
+from ...model.session import Call, UnreadableError, Usage, Work, total_usage
+from ...system.tail import Lines, positioned
+from ..formats.jsonl import LineReader
 from .events import kind_and_body
 from .outline import CodexParser
 from .work import CodexWorkParser, Tokens

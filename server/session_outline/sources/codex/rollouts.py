@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import BinaryIO, NamedTuple
 
-from ...model import UnreadableError
-from ...records import Record, count, decode, mapping, mappings, string
-from ...tail import END, Batch, Converted, Lines, Stamp, Tail, forward, open_regular, positioned
+from ...model.records import Record, count, decode, mapping, mappings, string
+from ...model.session import UnreadableError
+from ...system.tail import END, Batch, Converted, Lines, Stamp, Tail, forward, open_regular, positioned
 
 MAX_UNPACKED = 512 << 20
 NAME = re.compile(r"rollout-[\dT-]{19}-([0-9A-Fa-f-]{36})(?:_([0-9A-Fa-f-]{36}))?\.jsonl(\.zst)?")

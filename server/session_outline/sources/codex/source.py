@@ -4,9 +4,9 @@ import os
 import re
 from pathlib import PurePath
 
-from ...records import Record
-from ...tail import Lines, open_regular
-from ...workspace import Workspace
+from ...model.records import Record
+from ...system.tail import Lines, open_regular
+from ...system.workspace import Workspace
 from ..interface import Entry, Reader, Setup, Source
 from .entry import CodexEntry
 from .reader import CodexReader

@@ -3,10 +3,10 @@
 import re
 import shlex
 
-from ...model import Call, Edit, Outcome
-from ...records import Record, mapping, mappings, pretty, string, strings
-from ..calls import plain_call, unwrapped
-from ..patches import edit_from_diff, edits_in
+from ...model.records import Record, mapping, mappings, pretty, string, strings
+from ...model.session import Call, Edit, Outcome
+from ..formats.calls import plain_call, unwrapped
+from ..formats.patches import edit_from_diff, edits_in
 from .events import arguments_of
 
 SCRIPT = "exec"

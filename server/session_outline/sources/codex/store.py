@@ -3,10 +3,10 @@
 import os
 from contextlib import suppress
 
-from ...model import UnreadableError
-from ...records import decode, string
-from ...tail import END, Lines, Tail
-from ..jsonl import scan, stamp_inside
+from ...model.records import decode, string
+from ...model.session import UnreadableError
+from ...system.tail import END, Lines, Tail
+from ..formats.jsonl import scan, stamp_inside
 from .rollouts import NAME, History, Rollout
 
 

@@ -2,9 +2,9 @@
 
 import json
 
-from ...model import Call, Image, Turn, Usage, Work, total_usage
-from ...records import Record, count, mapping, mappings, moment, string, strings
-from ..jsonl import WorkParser
+from ...model.records import Record, count, mapping, mappings, moment, string, strings
+from ...model.session import Call, Image, Turn, Usage, Work, total_usage
+from ..formats.jsonl import WorkParser
 from .events import kind_and_body
 from .outline import STEP_EVENTS, Origin
 from .steps import SCRIPT, event_call, finish, model_call

@@ -3,10 +3,23 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from ...model import USED, Call, Compaction, Edit, Outcome, Outline, Turn, Usage, Work, ignored, problem, total_usage
-from ...records import Record, count, mapping, mappings, moment, pretty, string
-from ..calls import asked_edits, path_in, plain_call, unwrapped
-from ..patches import edit_from_hunks
+from ...model.records import Record, count, mapping, mappings, moment, pretty, string
+from ...model.session import (
+    USED,
+    Call,
+    Compaction,
+    Edit,
+    Outcome,
+    Outline,
+    Turn,
+    Usage,
+    Work,
+    ignored,
+    problem,
+    total_usage,
+)
+from ..formats.calls import asked_edits, path_in, plain_call, unwrapped
+from ..formats.patches import edit_from_hunks
 
 _PROMPT, REPLY, _COMPACTION = 1, 2, 22
 _OUTCOMES: dict[str, Outcome] = {"completed": "ok", "error": "failed", "cancelled": "interrupted"}

@@ -5,11 +5,11 @@ from contextlib import suppress
 from typing import NamedTuple
 from zlib import crc32
 
-from ...model import Image, Outline, Status, Summary, UnreadableError, Usage, Work, total_usage
-from ...records import Record, decode, leaves, mapping, mappings, moment, string, strings
-from ...tail import Stamp
-from ...workspace import Workspace
-from ..calls import unwrapped
+from ...model.records import Record, decode, leaves, mapping, mappings, moment, string, strings
+from ...model.session import Image, Outline, Status, Summary, UnreadableError, Usage, Work, total_usage
+from ...system.tail import Stamp
+from ...system.workspace import Workspace
+from ..formats.calls import unwrapped
 from ..interface import Entry, Reader
 from . import database
 from .bubbles import REPLY, Bubble, outline_of, read_bubble, work_of

@@ -9,8 +9,8 @@ from contextlib import closing, suppress
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 from urllib.parse import quote
 
-from ...model import UnreadableError
-from ...tail import open_regular
+from ...model.session import UnreadableError
+from ...system.tail import open_regular
 
 if TYPE_CHECKING:
     import sqlite3

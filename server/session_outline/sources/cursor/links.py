@@ -4,10 +4,10 @@ import os
 import re
 from urllib.parse import unquote, urlsplit
 
-from ...model import UnreadableError
-from ...records import Record, decode, mapping, mappings, string, strings
-from ...workspace import Workspace
-from ..jsonl import lies_inside, read_note, scan
+from ...model.records import Record, decode, mapping, mappings, string, strings
+from ...model.session import UnreadableError
+from ...system.workspace import Workspace
+from ..formats.jsonl import lies_inside, read_note, scan
 from . import database
 from .database import Rows
 

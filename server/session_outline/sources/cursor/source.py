@@ -8,12 +8,12 @@ from heapq import nlargest
 from weakref import WeakValueDictionary
 from zlib import crc32
 
-from ...model import UnreadableError
-from ...records import Record
-from ...tail import Lines, Stamp, open_regular
-from ...workspace import Workspace, absolute
+from ...model.records import Record
+from ...model.session import UnreadableError
+from ...system.tail import Lines, Stamp, open_regular
+from ...system.workspace import Workspace, absolute
+from ..formats.jsonl import lies_inside, scan, stamp_inside
 from ..interface import Entry, Reader, Setup, Source
-from ..jsonl import lies_inside, scan, stamp_inside
 from . import database
 from .composers import Composer, ComposerEntry, read_composer
 from .database import Rows

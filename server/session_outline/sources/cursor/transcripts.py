@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta, timezone
 from typing import BinaryIO
 
-from ...model import USED, Summary, UnreadableError, Work
-from ...records import Record, leaves, mapping, mappings, string
-from ...tail import MAX_LINE, Converted, Lines, Stamp, Tail
+from ...model.records import Record, leaves, mapping, mappings, string
+from ...model.session import USED, Summary, UnreadableError, Work
+from ...system.tail import MAX_LINE, Converted, Lines, Stamp, Tail
+from ..formats.jsonl import lines_of, scan
+from ..formats.messages import MessageParser, MessageReader
 from ..interface import Entry
-from ..jsonl import lines_of, scan
-from ..messages import MessageParser, MessageReader
 
 _TIME = re.compile(r"<timestamp>\w+, (\w{3})\w* (\d+, \d+, \d+:\d+ [AP]M) \(UTC(?:([+-])(\d\d?)(?::(\d\d))?)?\)")
 _MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec"

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
-from ...model import UnreadableError
-from ...records import Record, count, decode, mapping, moment, string
-from ...tail import read_small, stamp_of
-from ..jsonl import scan
+from ...model.records import Record, count, decode, mapping, moment, string
+from ...model.session import UnreadableError
+from ...system.tail import read_small, stamp_of
+from ..formats.jsonl import scan
 from .git import Git, tree_entries
 
 T = TypeVar("T")

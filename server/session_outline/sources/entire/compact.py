@@ -2,8 +2,8 @@
 
 import re
 
-from ...records import Record, mappings, string
-from ..messages import MessageParser, MessageReader
+from ...model.records import Record, mappings, string
+from ..formats.messages import MessageParser, MessageReader
 
 _INJECTED = re.compile(
     r"\s*<(?:task-notification|codex_internal_context|recommended_plugins|user_action|environment_context"

@@ -4,8 +4,8 @@ import os
 import re
 from collections.abc import Iterable
 
-from ...model import UnreadableError
-from ...workspace import comparable, is_within
+from ...model.session import UnreadableError
+from ...system.workspace import comparable, is_within
 
 _TIMEOUT = 60
 _SAFE = ("--no-pager", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "-c", "protocol.allow=never")

@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import NamedTuple
 from zlib import crc32
 
-from ...model import Outline, Summary, UnreadableError, Usage, Work
-from ...tail import Blob, Lines, Stamp
+from ...model.session import Outline, Summary, UnreadableError, Usage, Work
+from ...system.tail import Blob, Lines, Stamp
 from ..interface import Entry, Reader
 from .checkpoints import Repository, Snapshot
 from .compact import CompactReader

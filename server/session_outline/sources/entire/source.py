@@ -2,10 +2,10 @@
 
 import os
 
-from ...model import Summary
-from ...records import Record
-from ...tail import Lines, Stamp, Tail, open_regular
-from ...workspace import Workspace, absolute, git_folder
+from ...model.records import Record
+from ...model.session import Summary
+from ...system.tail import Lines, Stamp, Tail, open_regular
+from ...system.workspace import Workspace, absolute, git_folder
 from ..interface import Entry, Reader, Setup, Source
 from .checkpoints import Repository
 from .compact import CompactReader, is_compact

@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from .model import UnreadableError
+from ..model.session import UnreadableError
 from .tail import read_small
 
 Relation = Literal["root", "subfolder", "worktree", "sibling", "previous"]

@@ -5,7 +5,7 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from itertools import accumulate
 
-from .model import Outline, RefusalError, Seen, Turn
+from .session import Outline, RefusalError, Seen, Turn
 
 MAX_QUERY = 1000
 SEPARATOR = "\0"

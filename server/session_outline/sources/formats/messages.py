@@ -2,8 +2,8 @@
 
 from abc import abstractmethod
 
-from ..model import USED, Call, Turn, Work, ignored, problem
-from ..records import Record, mapping, mappings, moment, pretty, string, type_name
+from ...model.records import Record, mapping, mappings, moment, pretty, string, type_name
+from ...model.session import USED, Call, Turn, Work, ignored, problem
 from .calls import asked_edits, images_in, plain_call
 from .jsonl import LineReader, Parser, WorkParser
 

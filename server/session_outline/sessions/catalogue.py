@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
-from .model import Run, Status, Summary, UnreadableError
-from .sources import open_file
-from .sources.interface import Entry, Reader, Source
-from .tail import Stamp
-from .workspace import Place, Workspace
+from ..model.session import Run, Status, Summary, UnreadableError
+from ..sources import open_file
+from ..sources.interface import Entry, Reader, Source
+from ..system.tail import Stamp
+from ..system.workspace import Place, Workspace
 
 GROWING = 10.0
 """Seconds after its last line for which a file counts as still growing."""

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from ..model import Image, Turn
+from ..model.session import Image, Turn
+from ..render.facts import image_uri
+from ..render.markdown import WEB, OverBudgetError, parse, parse_leniently
 from .document import Document
-from .facts import image_uri
-from .markdown import WEB, OverBudgetError, parse, parse_leniently
 
 _PUNCTUATION = re.compile(r"[\\`*_\[\]<>&!#|~$]")
 _ACTIVE = re.compile(

@@ -1,7 +1,7 @@
 """What can be read from a tool call's arguments, which agents name much alike."""
 
-from ..model import Call, Edit, Image, Todo
-from ..records import Record, decode, leaves, mapping, mappings, string
+from ...model.records import Record, decode, leaves, mapping, mappings, string
+from ...model.session import Call, Edit, Image, Todo
 from .patches import BEGIN_PATCH, edits_from_patch
 
 _PATHS = ("file_path", "notebook_path", "target_file", "relativeWorkspacePath", "targetFile", "filePath", "path")

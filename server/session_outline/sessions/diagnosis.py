@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TypedDict
 
+from ..model.session import USED, VERSION, ignored, problem
 from .catalogue import Shelf, describe
-from .model import USED, VERSION, ignored, problem
 
 
 class Lines(TypedDict):

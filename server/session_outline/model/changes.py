@@ -4,8 +4,8 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import NamedTuple
 
-from .model import Edit, Work
-from .workspace import join
+from ..system.workspace import join
+from .session import Edit, Work
 
 GAP = "⋯\n"
 """Stands between the parts of a file that the transcript has, where it does not have all."""

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from ..system.tail import Stamp
 from .catalogue import Listing
-from .tail import Stamp
 
 TOUCH_QUIET = 0.4
 """Seconds without a further touch after which a touched file counts as the only one."""

@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from importlib.resources import files
 
-from ..model import Image, Turn
+from ..model.session import Image, Turn
+from ..render.facts import image_uri
 from .document import Document
-from .facts import image_uri
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'"
 
 
 class HtmlDocument(Document):
     def page(self, title: str, about: str, contents: list[tuple[int, str]], body: Iterable[str]) -> Iterator[str]:
-        yield files(__package__).joinpath("export.html").read_text("utf-8").replace("{policy}", _POLICY)
+        yield files(__package__).joinpath("page.html").read_text("utf-8").replace("{policy}", _POLICY)
         yield f'<title>{escape(title)}</title>\n<main>\n<h1 dir="auto">{escape(title)}</h1>\n{self.note(about)}'
         yield '<nav aria-label="Contents"><ol>\n'
         for number, label in contents:

@@ -2,8 +2,8 @@
 
 import re
 
-from ..model import Edit
-from ..records import leaves
+from ...model.records import leaves
+from ...model.session import Edit
 
 BEGIN_PATCH = "*** Begin Patch"
 _FILE = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+)\n?", re.MULTILINE)

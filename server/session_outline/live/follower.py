@@ -8,11 +8,11 @@ from contextlib import suppress
 from datetime import datetime
 from functools import partial
 
-from .catalogue import Listing, Shelf, merge
-from .current import FOCUSED, TOUCH_QUIET, Choice, Chooser
+from ..sessions.catalogue import Listing, Shelf, merge
+from ..sessions.current import FOCUSED, TOUCH_QUIET, Choice, Chooser
+from ..sources.interface import Source
+from ..system.workspace import Workspace
 from .scanner import Scanner
-from .sources.interface import Source
-from .workspace import Workspace
 
 log = logging.getLogger(__name__)
 POLL = 1.0

@@ -7,12 +7,12 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from .catalogue import Listing, Shelf
-from .pacing import Lane, Pulse
-from .sources.interface import Entry, Source
-from .tail import stamp_of
-from .watch import MAX_WATCHES, Watcher
-from .workspace import Workspace
+from ..sessions.catalogue import Listing, Shelf
+from ..sources.interface import Entry, Source
+from ..system.tail import stamp_of
+from ..system.watch import MAX_WATCHES, Watcher
+from ..system.workspace import Workspace
+from .workers import Lane, Pulse
 
 log = logging.getLogger(__name__)
 _COOLDOWN = 0.05

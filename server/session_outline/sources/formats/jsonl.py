@@ -7,10 +7,21 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 from typing import BinaryIO, Generic, TypeVar
 
-from ..model import Outline, Summary, UnreadableError, Work, ignored, problem
-from ..records import MAX_VALUES, Record, decode, is_too_dense, moment
-from ..tail import MAX_LINE, NOT_LINES, Bookmark, Lines, Stamp, backward, open_regular, positioned, read_small, stamp_of
-from .interface import Entry, Reader
+from ...model.records import MAX_VALUES, Record, decode, is_too_dense, moment
+from ...model.session import Outline, Summary, UnreadableError, Work, ignored, problem
+from ...system.tail import (
+    MAX_LINE,
+    NOT_LINES,
+    Bookmark,
+    Lines,
+    Stamp,
+    backward,
+    open_regular,
+    positioned,
+    read_small,
+    stamp_of,
+)
+from ..interface import Entry, Reader
 
 NOT_A_RECORD = problem("not a JSON object")
 _KEPT_WORK = 8

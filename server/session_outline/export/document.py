@@ -4,13 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from ..changes import changes
-from ..model import Call, Image, Outline, Segment, Turn, Work
-from ..records import pretty
-from ..workspace import relative
-from .facts import NOTICES, OUTCOMES, cost, earlier_steps, prompt_line, shown_segments
-from .lens import Lens
-from .plain import local_time
+from ..model.changes import changes
+from ..model.records import pretty
+from ..model.session import Call, Image, Outline, Segment, Turn, Work
+from ..render.facts import NOTICES, OUTCOMES, cost, earlier_steps, prompt_line, shown_segments
+from ..render.lens import Lens
+from ..render.plain import local_time
+from ..system.workspace import relative
 
 MAX_OUTPUT = 20_000
 _BOXES = {"done": "☑", "active": "◐", "pending": "☐"}

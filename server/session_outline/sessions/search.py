@@ -11,14 +11,14 @@ from itertools import accumulate
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from ..model.changes import Change, changes
+from ..model.matcher import SEPARATOR, Matcher, fold, texts_of
+from ..model.records import leaves
+from ..model.session import Outline, UnreadableError, Work
+from ..sources.interface import Entry, Reader
+from ..system.tail import Stamp
+from ..system.workspace import Workspace, comparable, join, relative
 from .catalogue import Listing
-from .changes import Change, changes
-from .matcher import SEPARATOR, Matcher, fold, texts_of
-from .model import Outline, UnreadableError, Work
-from .records import leaves
-from .sources.interface import Entry, Reader
-from .tail import Stamp
-from .workspace import Workspace, comparable, join, relative
 
 MAX_KEPT = 64 << 20
 """Bytes of text kept between searches. Sessions past it are read again each time."""

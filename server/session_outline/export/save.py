@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Literal
 
-from .model import RefusalError
-from .render.document import Export
-from .render.export_html import HtmlDocument
-from .render.export_markdown import MarkdownDocument
-from .sources import open_sources
-from .sources.interface import Source
-from .workspace import comparable, is_within
+from ..model.session import RefusalError
+from ..sources import open_sources
+from ..sources.interface import Source
+from ..system.workspace import comparable, is_within
+from .document import Export
+from .html import HtmlDocument
+from .markdown import MarkdownDocument
 
 
 def document(export: Export, kind: Literal["md", "html"]) -> Iterator[str]:

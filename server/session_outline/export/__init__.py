@@ -1,0 +1,1 @@
+"""Documents made of a session, and saving them."""

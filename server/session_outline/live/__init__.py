@@ -1,0 +1,1 @@
+"""Watching the stores, and choosing the current session, for the sidecar."""

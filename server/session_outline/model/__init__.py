@@ -1,0 +1,1 @@
+"""Values and pure functions. Nothing here touches a file."""

@@ -1,0 +1,1 @@
+"""Finding, opening and searching sessions, for all three interfaces. Nothing here is asynchronous."""

@@ -1,0 +1,1 @@
+"""What the agents' formats have in common."""

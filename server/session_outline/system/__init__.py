@@ -1,0 +1,1 @@
+"""Files, folders, processes and file events. Nothing here knows an agent."""

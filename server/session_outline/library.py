@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from .model.paths import comparable, is_within
 from .model.session import Segment, TurnKind, Usage
 from .render.plain import clean, one_line
 from .sessions.catalogue import Catalogue, Listing
@@ -15,7 +16,7 @@ from .sources import AGENTS, open_file, open_sources, recognise
 from .sources.formats.jsonl import lines_of
 from .sources.interface import Entry, Reader
 from .system.tail import Blob
-from .system.workspace import Workspace, comparable, is_within
+from .system.workspace import Workspace
 
 StrPath = str | os.PathLike[str]
 _LISTING_KEPT = 1.0

@@ -19,8 +19,9 @@ with atheris.instrument_imports(include=["session_outline", "markdown_it"]):
     from session_outline.export.document import Export
     from session_outline.export.markdown import MarkdownDocument, _is_inert
     from session_outline.model.changes import changes
+    from session_outline.model.errors import UnreadableError
     from session_outline.model.records import decode
-    from session_outline.model.session import Outline, UnreadableError
+    from session_outline.model.session import Outline
     from session_outline.render.lens import Lens
     from session_outline.render.markdown import OverBudgetError
     from session_outline.render.masking import MASK, mask_parts

@@ -6,7 +6,8 @@ import pytest
 
 from outlines import reader_of, steps, turns
 from session_outline.model.changes import changes
-from session_outline.model.session import Question, Todo, UnreadableError, Usage
+from session_outline.model.errors import UnreadableError
+from session_outline.model.session import Question, Todo, Usage
 from transcript import CWD, Transcript, text
 
 REFUSED = "The user doesn't want to proceed with this tool use."

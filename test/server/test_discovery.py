@@ -8,9 +8,10 @@ import pytest
 
 from outlines import posix_only
 from repository import Repository, git
+from session_outline.model.paths import comparable, join, relative
 from session_outline.sessions.catalogue import settled
 from session_outline.sources.claude.folders import folder_name
-from session_outline.system.workspace import Workspace, comparable, join, relative
+from session_outline.system.workspace import Workspace
 from transcript import CWD, START, Transcript, image, text
 
 LONG = "/home/" + "a" * 220

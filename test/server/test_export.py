@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 
 from outlines import posix_only
 from session_outline.export.save import save
-from session_outline.model.session import RefusalError
+from session_outline.model.errors import RefusalError
 from test_markdown import HOSTILE
 from transcript import PNG, Transcript, image, text
 

@@ -16,7 +16,7 @@ import pytest
 from outlines import posix_only
 from repository import git
 from rollout import Rollout
-from session_outline.model.session import VERSION
+from session_outline.model.version import VERSION
 from session_outline.sources import AGENTS
 from test_codex import pack
 

@@ -6,8 +6,7 @@ import os
 import sys
 from importlib import import_module
 
-from ..model.session import RefusalError, UnreadableError
-from ..sessions.catalogue import describe
+from ..model.errors import RefusalError, UnreadableError, describe
 from .arguments import parse
 from .output import warn
 

@@ -5,7 +5,7 @@ import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from datetime import datetime
 
-from ..model.session import VERSION
+from ..model.version import VERSION
 from ..sources import AGENTS
 
 _UNITS = {"m": 60, "h": 3600, "d": 86400, "w": 604800, "": 86400}

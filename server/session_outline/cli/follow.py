@@ -7,13 +7,14 @@ import threading
 import time
 from argparse import Namespace
 
-from ..model.session import Seen, UnreadableError
+from ..model.errors import UnreadableError
+from ..model.session import Seen
 from ..render.lens import Lens
 from ..sessions.catalogue import Catalogue, Listing
 from ..system.watch import Watcher
 from .lookup import NoSessionError, catalogue_of, entry_of, session
 from .output import print_json, warn
-from .show import as_json, print_turns
+from .turns import as_json, print_turns
 
 _POLL = 1.0
 

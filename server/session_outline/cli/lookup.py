@@ -4,7 +4,8 @@ import os
 import time
 from argparse import Namespace
 
-from ..model.session import Outline, RefusalError, UnreadableError
+from ..model.errors import RefusalError, UnreadableError
+from ..model.session import Outline
 from ..sessions.catalogue import Catalogue, Listing
 from ..sessions.current import Chooser
 from ..sources import open_sources

@@ -8,13 +8,13 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from ..model.changes import Change
+from ..model.errors import RefusalError, UnreadableError
 from ..model.matcher import Matcher
-from ..model.session import RefusalError, UnreadableError
+from ..model.paths import join
 from ..render.lens import Lens
 from ..render.plain import local_time
 from ..sessions.catalogue import Listing
 from ..sessions.search import Hit, Query, Searcher, spellings
-from ..system.workspace import join
 from .lookup import is_much, sessions, workspace_of
 from .output import iso, print_json, warn, with_progress
 

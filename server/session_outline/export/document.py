@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from ..model.changes import changes
+from ..model.paths import relative
 from ..model.records import pretty
 from ..model.session import Call, Image, Outline, Segment, Turn, Work
 from ..render.facts import NOTICES, OUTCOMES, cost, earlier_steps, prompt_line, shown_segments
 from ..render.lens import Lens
 from ..render.plain import local_time
-from ..system.workspace import relative
 
 MAX_OUTPUT = 20_000
 _BOXES = {"done": "☑", "active": "◐", "pending": "☐"}

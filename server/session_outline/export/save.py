@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Literal
 
-from ..model.session import RefusalError
+from ..model.errors import RefusalError
+from ..model.paths import comparable, is_within
 from ..sources import open_sources
 from ..sources.interface import Source
-from ..system.workspace import comparable, is_within
 from .document import Export
 from .html import HtmlDocument
 from .markdown import MarkdownDocument

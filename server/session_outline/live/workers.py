@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from ..sessions.catalogue import describe
+from ..model.errors import describe
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)

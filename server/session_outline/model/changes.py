@@ -4,7 +4,7 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..system.workspace import join
+from .paths import join
 from .session import Edit, Work
 
 GAP = "⋯\n"

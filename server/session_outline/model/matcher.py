@@ -5,7 +5,8 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from itertools import accumulate
 
-from .session import Outline, RefusalError, Seen, Turn
+from .errors import RefusalError
+from .session import Outline, Seen, Turn
 
 MAX_QUERY = 1000
 SEPARATOR = "\0"

@@ -10,20 +10,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-VERSION = "0.1.0"
-
 TurnKind = Literal["prompt", "command", "shell"]
 SegmentKind = Literal["text", "thinking", "output", "error", "interrupted", "nudge"]
 Outcome = Literal["pending", "ok", "failed", "refused", "interrupted", "unrecorded"]
 Status = Literal["working", "waiting", "idle", "ended", "unknown"]
-
-
-class UnreadableError(Exception):
-    """A session cannot be read. The message names the cause for the user, and holds no transcript text."""
-
-
-class RefusalError(ValueError):
-    """What the user asked for will not be done. The message says why."""
 
 
 @dataclass(slots=True)

@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterator
 from ..live.follower import Follower
 from ..live.scanner import Scanner
 from ..live.workers import Pulse
+from ..model.errors import UnreadableError
 from ..model.matcher import TurnFilter
-from ..model.session import Outline, Seen, UnreadableError
+from ..model.session import Outline, Seen
 from ..render.lens import Lens
 from ..sessions.catalogue import Listing
 from ..sources.interface import Reader

@@ -1,10 +1,11 @@
 """Between a session and the terminal or the panel in which it runs."""
 
+from ..model.paths import is_local
 from ..render.lens import TITLE
 from ..render.plain import clean, one_line
 from ..sessions.catalogue import Listing
 from ..system.processes import lineage
-from ..system.workspace import Workspace, is_local
+from ..system.workspace import Workspace
 from .protocol import Locate, PanelLink, Resume, Route, Tab
 
 

@@ -2,12 +2,12 @@
 
 from functools import lru_cache
 
+from ..model.paths import relative
 from ..model.session import Call, Turn, Work
 from ..render.facts import prompt_line
 from ..render.lens import Lens
 from ..render.plain import clean
 from ..sessions.catalogue import Listing
-from ..system.workspace import relative
 from .protocol import Row, SessionInfo
 
 ROW = 240

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 
 from ..live.follower import Follower
 from ..live.scanner import Scanner
+from ..model.errors import describe
 from ..render.lens import Lens
-from ..sessions.catalogue import Listing, describe
+from ..sessions.catalogue import Listing
 from ..sessions.search import Hit, Query, Searcher, spellings
 from .protocol import HitInfo, Hits, Search, Searched
 from .rows import label, lines, millis

@@ -18,9 +18,9 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import JsonRPCRequestMessage, LanguageServerProtocol
 from pygls.uris import to_fs_path
 
-from ..model.session import VERSION, RefusalError, UnreadableError
+from ..model.errors import RefusalError, UnreadableError, describe
+from ..model.version import VERSION
 from ..render.plain import clean
-from ..sessions.catalogue import describe
 from ..sessions.diagnosis import machine
 from ..sources import check_agents
 from .protocol import PREFIX, REQUESTS, Options

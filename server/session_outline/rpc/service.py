@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from ..live.follower import Follower
 from ..live.scanner import Scanner
+from ..model.errors import UnreadableError
 from ..model.matcher import Matcher, TurnFilter
-from ..model.session import UnreadableError
 from ..render.facts import prompt_line
 from ..render.lens import Lens
 from ..render.plain import clean

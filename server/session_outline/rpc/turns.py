@@ -6,12 +6,14 @@ from html import escape
 from typing import TypeVar
 
 from ..model.changes import Change, changes
+from ..model.errors import UnreadableError
+from ..model.paths import is_local, is_windows, relative
 from ..model.records import leaves, pretty
-from ..model.session import Call, Segment, Turn, UnreadableError, Work
+from ..model.session import Call, Segment, Turn, Work
 from ..render.facts import cost, earlier_steps, image_uri, prompt_line, shown_segments
 from ..render.lens import Lens, prompt_parts
 from ..sources.interface import Reader
-from ..system.workspace import Workspace, is_local, is_windows, relative
+from ..system.workspace import Workspace
 from . import protocol as wire
 from .rows import ROW
 

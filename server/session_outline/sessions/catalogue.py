@@ -2,12 +2,12 @@
 
 import os
 import time
-import traceback
 from collections.abc import Iterable
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
-from ..model.session import Run, Status, Summary, UnreadableError
+from ..model.errors import UnreadableError, describe
+from ..model.session import Run, Status, Summary
 from ..sources import open_file
 from ..sources.interface import Entry, Reader, Source
 from ..system.tail import Stamp
@@ -202,15 +202,6 @@ def settled(listing: Listing) -> Listing:
         return listing._replace(summary=listing.entry.summary() or listing.summary)
     except UnreadableError:
         return listing
-
-
-def describe(error: BaseException) -> str:
-    """An error for a log or a bug report. Only our own messages are sure to hold no transcript text."""
-    if isinstance(error, UnreadableError):
-        return str(error)
-    frames = traceback.extract_tb(error.__traceback__)[-3:]
-    places = " < ".join(f"{os.path.basename(frame.filename)}:{frame.lineno}" for frame in reversed(frames))
-    return f"{type(error).__name__} at {places}"
 
 
 class Catalogue:

@@ -7,8 +7,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TypedDict
 
-from ..model.session import USED, VERSION, ignored, problem
-from .catalogue import Shelf, describe
+from ..model.errors import describe
+from ..model.session import USED, ignored, problem
+from ..model.version import VERSION
+from .catalogue import Shelf
 
 
 class Lines(TypedDict):

@@ -12,12 +12,14 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from ..model.changes import Change, changes
+from ..model.errors import UnreadableError
 from ..model.matcher import SEPARATOR, Matcher, fold, texts_of
+from ..model.paths import comparable, join, relative
 from ..model.records import leaves
-from ..model.session import Outline, UnreadableError, Work
+from ..model.session import Outline, Work
 from ..sources.interface import Entry, Reader
 from ..system.tail import Stamp
-from ..system.workspace import Workspace, comparable, join, relative
+from ..system.workspace import Workspace
 from .catalogue import Listing
 
 MAX_KEPT = 64 << 20

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from itertools import islice
 
+from ..model.errors import RefusalError, UnreadableError
 from ..model.records import Record, decode
-from ..model.session import RefusalError, UnreadableError
 from ..system.tail import Lines, Tail, positioned
 from .claude import ClaudeSource
 from .codex import CodexSource

@@ -9,8 +9,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import ClassVar, NamedTuple
 
+from ..model.errors import UnreadableError
 from ..model.records import Record
-from ..model.session import Call, Outline, Run, Summary, UnreadableError, Usage, Work
+from ..model.session import Call, Outline, Run, Summary, Usage, Work
 from ..system.tail import Lines, Stamp
 from ..system.workspace import Workspace, absolute
 

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, NamedTuple, Protocol
 
+from ..model.errors import UnreadableError
 from ..model.records import decode
-from ..model.session import UnreadableError
 
 MAX_LINE = 64 << 20
 CHUNK = 1 << 20

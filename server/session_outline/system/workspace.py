@@ -1,21 +1,17 @@
 """Which recorded working directories belong to a set of folders."""
 
-import ntpath
 import os
-import posixpath
 import re
 import sys
-import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from ..model.session import UnreadableError
+from ..model.errors import UnreadableError
+from ..model.paths import DRIVE, comparable, is_windows, is_within, relative
 from .tail import read_small
 
 Relation = Literal["root", "subfolder", "worktree", "sibling", "previous"]
 """A `sibling` is another checkout of the repository, seen from one of its linked worktrees."""
-
-_DRIVE = re.compile(r"[A-Za-z]:([\\/]|$)")
 
 
 class Place(NamedTuple):
@@ -59,7 +55,7 @@ class Workspace:
     def place(self, cwd: str) -> Place | None:
         if cwd not in self._places:
             place = self._place(cwd)
-            if place is None and sys.platform == "win32" and _DRIVE.match(cwd):
+            if place is None and sys.platform == "win32" and DRIVE.match(cwd):
                 place = self._place(_real(cwd))  # A mapped drive. A recorded UNC path is never resolved: it dials out.
             self._places[cwd] = place
         return self._places[cwd]
@@ -96,46 +92,8 @@ class Workspace:
         return path
 
 
-def is_windows(path: str) -> bool:
-    return bool(_DRIVE.match(path)) or path.startswith("\\\\")
-
-
-def is_local(path: str) -> bool:
-    """Whether a recorded path may be looked at. Looking at a UNC path would contact its host."""
-    return os.path.isabs(path) and path.replace("\\", "/")[:2] != "//"
-
-
 def absolute(path: str) -> str:
     return path if is_windows(path) else os.path.abspath(os.path.expanduser(path))
-
-
-def comparable(path: str, platform: str = sys.platform) -> str:
-    """A form in which two spellings of one path are equal. Windows and macOS ignore case."""
-    path = unicodedata.normalize("NFC", path)
-    if is_windows(path):
-        plain = re.sub(r"^\\\\\?\\(UNC\\)?", lambda match: "\\\\" if match[1] else "", path)
-        return ntpath.normpath(plain).replace("\\", "/").rstrip("/").lower()
-    path = posixpath.normpath(path).rstrip("/")
-    return path.lower() if platform == "darwin" else path
-
-
-def is_within(path: str, folder: str) -> bool:
-    """For paths in their `comparable` form."""
-    return path == folder or path.startswith(folder + "/")
-
-
-def join(base: str | None, path: str) -> str:
-    """A recorded path made absolute by the rules of the system that recorded it."""
-    rules = ntpath if is_windows(path) or is_windows(base or "") else posixpath
-    return str(rules.normpath(rules.join(base or "", path)))
-
-
-def relative(path: str, base: str | None) -> str:
-    """A recorded path as seen from `base`, or unchanged if it lies elsewhere."""
-    if not base or not comparable(path).startswith((folder := comparable(base)) + "/"):
-        return path
-    depth = comparable(path)[len(folder) :].count("/")
-    return "/".join(re.split(r"[\\/]" if is_windows(path) else "/", join(None, path))[-depth:])
 
 
 def git_folder(folder: str) -> str | None:

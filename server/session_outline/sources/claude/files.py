@@ -4,10 +4,10 @@ import os
 import re
 from collections.abc import Container
 
+from ...model.errors import UnreadableError
 from ...model.records import Record, decode, mapping, string
-from ...model.session import UnreadableError
+from ...system.folders import lies_inside, read_note, scan
 from ...system.tail import MAX_LINE, Tail, positioned, read_small
-from ..formats.jsonl import lies_inside, read_note, scan
 
 _MAX_NOTE = 1 << 20
 _AGENT_FILE = re.compile(r"agent-([\w-]+)\.jsonl")

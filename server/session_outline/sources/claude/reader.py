@@ -2,8 +2,9 @@
 
 from contextlib import suppress
 
+from ...model.errors import UnreadableError
 from ...model.records import Record, decode, string
-from ...model.session import Call, UnreadableError, Usage, Work, total_usage
+from ...model.session import Call, Usage, Work, total_usage
 from ...system.tail import END, Blob, Lines, Tail, positioned
 from ..formats.jsonl import LineReader, lines_of
 from . import heads

@@ -3,11 +3,12 @@
 import os
 import re
 
+from ...model.errors import UnreadableError
 from ...model.records import Record, count, decode, moment, string
-from ...model.session import Run, Status, UnreadableError
+from ...model.session import Run, Status
+from ...system.folders import scan, stamp_inside
 from ...system.processes import is_alive
 from ...system.tail import Stamp, read_small
-from ..formats.jsonl import scan, stamp_inside
 
 SESSION_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,127}")
 _NAME = re.compile(r"\d+\.json")

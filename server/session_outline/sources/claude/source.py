@@ -5,9 +5,9 @@ from weakref import WeakValueDictionary
 
 from ...model.records import Record
 from ...model.session import Run
+from ...system.folders import scan, stamp_inside
 from ...system.tail import Lines, open_regular
 from ...system.workspace import Workspace
-from ..formats.jsonl import scan, stamp_inside
 from ..interface import Entry, Panel, Reader, Setup, Source
 from .entry import ClaudeEntry
 from .folders import why_candidate

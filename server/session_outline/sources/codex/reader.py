@@ -4,8 +4,9 @@ from contextlib import suppress
 from itertools import islice
 from typing import Protocol
 
+from ...model.errors import UnreadableError
 from ...model.records import decode, mapping, string
-from ...model.session import Call, UnreadableError, Usage, Work, total_usage
+from ...model.session import Call, Usage, Work, total_usage
 from ...system.tail import Lines, positioned
 from ..formats.jsonl import LineReader
 from .events import kind_and_body

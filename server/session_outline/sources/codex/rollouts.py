@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import BinaryIO, NamedTuple
 
+from ...model.errors import UnreadableError
 from ...model.records import Record, count, decode, mapping, mappings, string
-from ...model.session import UnreadableError
 from ...system.tail import END, Batch, Converted, Lines, Stamp, Tail, forward, open_regular, positioned
 
 MAX_UNPACKED = 512 << 20

@@ -3,10 +3,10 @@
 import os
 from contextlib import suppress
 
+from ...model.errors import UnreadableError
 from ...model.records import decode, string
-from ...model.session import UnreadableError
+from ...system.folders import scan, stamp_inside
 from ...system.tail import END, Lines, Tail
-from ..formats.jsonl import scan, stamp_inside
 from .rollouts import NAME, History, Rollout
 
 

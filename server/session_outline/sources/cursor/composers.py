@@ -5,8 +5,9 @@ from contextlib import suppress
 from typing import NamedTuple
 from zlib import crc32
 
+from ...model.errors import UnreadableError
 from ...model.records import Record, decode, leaves, mapping, mappings, moment, string, strings
-from ...model.session import Image, Outline, Status, Summary, UnreadableError, Usage, Work, total_usage
+from ...model.session import Image, Outline, Status, Summary, Usage, Work, total_usage
 from ...system.tail import Stamp
 from ...system.workspace import Workspace
 from ..formats.calls import unwrapped

@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 from urllib.parse import quote
 
-from ...model.session import UnreadableError
+from ...model.errors import UnreadableError
 from ...system.tail import open_regular
 
 if TYPE_CHECKING:

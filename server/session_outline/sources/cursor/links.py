@@ -4,10 +4,10 @@ import os
 import re
 from urllib.parse import unquote, urlsplit
 
+from ...model.errors import UnreadableError
 from ...model.records import Record, decode, mapping, mappings, string, strings
-from ...model.session import UnreadableError
+from ...system.folders import lies_inside, read_note, scan
 from ...system.workspace import Workspace
-from ..formats.jsonl import lies_inside, read_note, scan
 from . import database
 from .database import Rows
 

@@ -8,11 +8,11 @@ from heapq import nlargest
 from weakref import WeakValueDictionary
 from zlib import crc32
 
+from ...model.errors import UnreadableError
 from ...model.records import Record
-from ...model.session import UnreadableError
+from ...system.folders import lies_inside, scan, stamp_inside
 from ...system.tail import Lines, Stamp, open_regular
 from ...system.workspace import Workspace, absolute
-from ..formats.jsonl import lies_inside, scan, stamp_inside
 from ..interface import Entry, Reader, Setup, Source
 from . import database
 from .composers import Composer, ComposerEntry, read_composer

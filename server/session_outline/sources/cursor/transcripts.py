@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta, timezone
 from typing import BinaryIO
 
+from ...model.errors import UnreadableError
 from ...model.records import Record, leaves, mapping, mappings, string
-from ...model.session import USED, Summary, UnreadableError, Work
+from ...model.session import USED, Summary, Work
+from ...system.folders import scan
 from ...system.tail import MAX_LINE, Converted, Lines, Stamp, Tail
-from ..formats.jsonl import lines_of, scan
+from ..formats.jsonl import lines_of
 from ..formats.messages import MessageParser, MessageReader
 from ..interface import Entry
 

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
+from ...model.errors import UnreadableError
 from ...model.records import Record, count, decode, mapping, moment, string
-from ...model.session import UnreadableError
+from ...system.folders import scan
 from ...system.tail import read_small, stamp_of
-from ..formats.jsonl import scan
 from .git import Git, tree_entries
 
 T = TypeVar("T")

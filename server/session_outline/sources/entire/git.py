@@ -4,8 +4,8 @@ import os
 import re
 from collections.abc import Iterable
 
-from ...model.session import UnreadableError
-from ...system.workspace import comparable, is_within
+from ...model.errors import UnreadableError
+from ...model.paths import comparable, is_within
 
 _TIMEOUT = 60
 _SAFE = ("--no-pager", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "-c", "protocol.allow=never")

@@ -5,7 +5,8 @@ from contextlib import suppress
 from typing import NamedTuple
 from zlib import crc32
 
-from ...model.session import Outline, Summary, UnreadableError, Usage, Work
+from ...model.errors import UnreadableError
+from ...model.session import Outline, Summary, Usage, Work
 from ...system.tail import Blob, Lines, Stamp
 from ..interface import Entry, Reader
 from .checkpoints import Repository, Snapshot

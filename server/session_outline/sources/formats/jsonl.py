@@ -1,14 +1,14 @@
 """What sources that keep one JSON record a line have in common."""
 
 import json
-import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 from typing import BinaryIO, Generic, TypeVar
 
+from ...model.errors import UnreadableError
 from ...model.records import MAX_VALUES, Record, decode, is_too_dense, moment
-from ...model.session import Outline, Summary, UnreadableError, Work, ignored, problem
+from ...model.session import Outline, Summary, Work, ignored, problem
 from ...system.tail import (
     MAX_LINE,
     NOT_LINES,
@@ -18,8 +18,6 @@ from ...system.tail import (
     backward,
     open_regular,
     positioned,
-    read_small,
-    stamp_of,
 )
 from ..interface import Entry, Reader
 
@@ -189,38 +187,3 @@ class FileEntry(Entry):
                 self._prompted = next(filter(None, times), self._prompted)
             self._prompts_end = self._end
         return min(self._prompted, self._summary.last_active) if self._summary else 0.0
-
-
-def scan(folder: str, troubles: list[str]) -> list[os.DirEntry[str]]:
-    """A folder's entries. A missing folder is a normal state; any other failure is a trouble."""
-    try:
-        with os.scandir(folder) as entries:
-            return list(entries)
-    except (FileNotFoundError, NotADirectoryError):
-        return []
-    except OSError as error:
-        troubles.append(f"{folder} cannot be listed: {error.strerror}")
-        return []
-
-
-def stamp_inside(item: os.DirEntry[str], store: str) -> Stamp | None:
-    """The stamp of a regular file. A link counts only if it stays in the store."""
-    try:
-        if item.is_file() and (not item.is_symlink() or lies_inside(item.path, store)):
-            # On Windows a listing's own figures lag behind a file that is held open.
-            return stamp_of(os.stat(item.path))
-    except OSError:
-        pass
-    return None
-
-
-def read_note(path: str, limit: int) -> Record:
-    """The JSON object in a small file of a store. Empty if it is a link, or cannot be read."""
-    try:
-        return {} if os.path.islink(path) else decode(read_small(path, limit)) or {}
-    except UnreadableError:
-        return {}
-
-
-def lies_inside(path: str, folder: str) -> bool:
-    return os.path.realpath(path).startswith(os.path.join(os.path.realpath(folder), ""))

@@ -1,10 +1,10 @@
 import * as vscode from "vscode";
 import type { Focus } from "./focus";
 import { reportFailure } from "./notices";
-import type { Attention, Wait } from "./protocol";
-import type { Sidebar } from "./sidebar";
-import type { Sidecar } from "./sidecar";
-import { counted, cut, inert, status } from "./words";
+import type { Attention, Wait } from "./shared/protocol";
+import type { Sidebar } from "./views/sidebar";
+import type { Sidecar } from "./sidecar/sidecar";
+import { counted, cut, inert, status } from "./shared/words";
 
 /** Says that a session waits for the user: a badge, a status-bar item and a notification. */
 export function watchAttention(sidecar: Sidecar, sidebar: Sidebar, focus: Focus): vscode.Disposable {

@@ -1,16 +1,16 @@
 import * as vscode from "vscode";
 import { watchAttention } from "./attention";
-import { Documents } from "./documents";
-import { exportSession } from "./exporting";
+import { Documents } from "./views/documents";
+import { exportSession } from "./commands/exporting";
 import { Focus } from "./focus";
 import { reportFailure } from "./notices";
-import type { Shell } from "./page";
-import { openReader } from "./reader";
-import { goToSession, resumeInTerminal } from "./routes";
-import { searchFile, searchSessions } from "./searchPick";
-import { switchSession } from "./sessionPick";
-import { Sidebar } from "./sidebar";
-import { Sidecar } from "./sidecar";
+import type { Shell } from "./views/page";
+import { openReader } from "./views/reader";
+import { goToSession, resumeInTerminal } from "./commands/routes";
+import { searchFile, searchSessions } from "./commands/searchPick";
+import { switchSession } from "./commands/sessionPick";
+import { Sidebar } from "./views/sidebar";
+import { Sidecar } from "./sidecar/sidecar";
 
 let running: Sidecar | undefined;
 

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import type { Locate, Wait } from "./protocol";
-import type { Sidecar } from "./sidecar";
+import type { Locate, Wait } from "./shared/protocol";
+import type { Sidecar } from "./sidecar/sidecar";
 
 /**
  * Where the user is. VS Code names the active terminal and the active tab, but not which of them has the keyboard,

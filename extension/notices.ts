@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { inert } from "./words";
+import { inert } from "./shared/words";
 
 /** Run what the user asked for, and tell them if it fails. */
 export async function reportFailure(act: () => unknown): Promise<void> {

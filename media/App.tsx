@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Target } from "../extension/messages";
-import { useFeed } from "./feed";
+import type { Target } from "../extension/shared/messages";
+import { useFeed } from "./host/feed";
 import { Banners, Header } from "./Header";
 import { Notice } from "./Notice";
-import { Outline } from "./Outline";
-import { useReading } from "./reading";
-import { useMessages } from "./shell";
+import { Outline } from "./list/Outline";
+import { useReading } from "./host/reading";
+import { useMessages } from "./host/shell";
 
 export function App({ reader, only }: { reader: boolean; only?: number }): JSX.Element {
   const [query, setQuery] = useState("");

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
-import type { Head } from "../extension/protocol";
-import { counted, cut, status } from "../extension/words";
+import type { Head } from "../extension/shared/protocol";
+import { counted, cut, status } from "../extension/shared/words";
 import { Icon, Link } from "./controls";
-import { command, post } from "./shell";
+import { command, post } from "./host/shell";
 
 const ICONS = {
   working: "pulse",

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
-import type { PageCommand } from "../extension/messages";
-import type { Feed } from "./feed";
-import { command } from "./shell";
+import type { PageCommand } from "../extension/shared/messages";
+import type { Feed } from "./host/feed";
+import { command } from "./host/shell";
 
 /** Stands in for the list: what was looked for, where, and what to do next. */
 export function Notice({ feed: { head, down } }: { feed: Feed }): JSX.Element | null {

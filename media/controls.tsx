@@ -1,8 +1,8 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useContext, useState } from "preact/hooks";
-import type { OfPart } from "../extension/protocol";
-import { FoldsContext } from "./folds";
-import { post } from "./shell";
+import type { OfPart } from "../extension/shared/protocol";
+import { FoldsContext } from "./list/folds";
+import { post } from "./host/shell";
 
 export const COPIED_MS = 1200;
 

@@ -1,8 +1,8 @@
 import "@vscode/codicons/dist/codicon.css";
 import "./frame.css";
-import "./list.css";
-import "./turn.css";
-import "./markdown.css";
+import "./list/list.css";
+import "./turn/turn.css";
+import "./turn/markdown.css";
 import { render } from "preact";
 import { App } from "./App";
 

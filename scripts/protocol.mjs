@@ -1,4 +1,4 @@
 import { python, run, setUpPython } from "./setup.mjs";
 
 setUpPython();
-run(python, ["scripts/protocol.py", "extension/protocol.ts"]);
+run(python, ["scripts/protocol.py", "extension/shared/protocol.ts"]);

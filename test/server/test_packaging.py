@@ -46,7 +46,7 @@ def test_the_vsix_holds_what_it_needs_and_no_more():
     }
     pages = {step["media"]["markdown"] for step in MANIFEST["contributes"]["walkthroughs"][0]["steps"]}
     ours = {"out/extension.js", "out/page/main.js", "out/page/main.css", "out/page/codicon.ttf", MANIFEST["icon"]}
-    assert (sources | pages | ours | {"readme.md", "changelog.md", "LICENSE.txt", "media/outline.svg"}) - names == set()
+    assert (sources | pages | ours | {"readme.md", "changelog.md", "LICENSE.txt", "media/assets/outline.svg"}) - names == set()
     assert [
         name for name in names if re.search(r"^(test|node_modules|scripts|sample|\.)|\.(pyc|map|tsx?|jsonl)$", name)
     ] == []

@@ -22,7 +22,7 @@ def test_both_sides_declare_the_same_protocol():
     written = subprocess.run(
         [sys.executable, ROOT / "scripts" / "protocol.py"], capture_output=True, text=True, check=True
     )
-    assert written.stdout == (ROOT / "extension" / "protocol.ts").read_text(), "run `npm run protocol`"
+    assert written.stdout == (ROOT / "extension" / "shared" / "protocol.ts").read_text(), "run `npm run protocol`"
     document = (ROOT / "docs" / "architecture.md").read_text("utf-8")
     assert [name for name in (*protocol.REQUESTS, *protocol.NOTIFICATIONS) if f"`{name}`" not in document] == []
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { importSource } from "../support/source.mjs";
 
-const { onPath, pythonCandidates } = await importSource("extension/programs.ts");
+const { onPath, pythonCandidates } = await importSource("extension/sidecar/programs.ts");
 
 const machine = (platform, home, env, folders, workspace = []) => ({
   platform,

@@ -10,7 +10,7 @@ import { launchBrowser, scratchMachine } from "./machine.mjs";
 import { importSource } from "./source.mjs";
 import { Transcript } from "./transcript.mjs";
 
-const { pageHtml } = await importSource("extension/html.ts");
+const { pageHtml } = await importSource("extension/views/html.ts");
 const ORIGIN = "http://page.test";
 
 /** Gives each test of the file a new machine, page and transcript, as fields of the object returned. */

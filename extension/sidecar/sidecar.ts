@@ -1,8 +1,8 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import * as vscode from "vscode";
 import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
-import { messageOf, showFailure } from "./notices";
-import { type Notifications, type Options, PREFIX, type Requests } from "./protocol";
+import { messageOf, showFailure } from "../notices";
+import { type Notifications, type Options, PREFIX, type Requests } from "../shared/protocol";
 import { findPython, ISOLATED } from "./python";
 
 export type Health = { state: "starting" | "running" } | { state: "failed"; reason: string };

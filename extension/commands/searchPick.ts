@@ -1,10 +1,10 @@
 import * as vscode from "vscode";
-import { messageOf, reportFailure } from "./notices";
-import type { Shell } from "./page";
-import type { HitInfo, Search } from "./protocol";
-import type { Sidebar } from "./sidebar";
-import type { Sidecar } from "./sidecar";
-import { counted, cut, dateAndClock, inert, joined, PICKED_TITLE } from "./words";
+import { messageOf, reportFailure } from "../notices";
+import type { Shell } from "../views/page";
+import type { HitInfo, Search } from "../shared/protocol";
+import type { Sidebar } from "../views/sidebar";
+import type { Sidecar } from "../sidecar/sidecar";
+import { counted, cut, dateAndClock, inert, joined, PICKED_TITLE } from "../shared/words";
 
 interface Item extends vscode.QuickPickItem {
   hit?: HitInfo;

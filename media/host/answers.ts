@@ -1,8 +1,8 @@
 // Answers from the sidecar, as hooks.
 import type { RefObject } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { PageRequest } from "../extension/messages";
-import type { Requests } from "../extension/protocol";
+import type { PageRequest } from "../../extension/shared/messages";
+import type { Requests } from "../../extension/shared/protocol";
 import { ask } from "./shell";
 
 export interface Answer<T> {

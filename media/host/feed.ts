@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Head, Row } from "../extension/protocol";
+import type { Head, Row } from "../../extension/shared/protocol";
 import { post, useMessages } from "./shell";
 
 export interface Feed {

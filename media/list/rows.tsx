@@ -1,15 +1,15 @@
 // The kinds of item in the list.
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import type { SessionInfo } from "../extension/protocol";
-import { clock, counted, dateAndClock, elapsed, joined } from "../extension/words";
-import { useAnswer, useNow } from "./answers";
-import { Failure, Icon, Twisty } from "./controls";
+import type { SessionInfo } from "../../extension/shared/protocol";
+import { clock, counted, dateAndClock, elapsed, joined } from "../../extension/shared/words";
+import { useAnswer, useNow } from "../host/answers";
+import { Failure, Icon, Twisty } from "../controls";
 import type { Item } from "./items";
-import { Inline, Markup } from "./Markup";
-import { ask } from "./shell";
-import { StepLine } from "./Steps";
-import { type Aim, Turn } from "./Turn";
+import { Inline, Markup } from "../turn/Markup";
+import { ask } from "../host/shell";
+import { StepLine } from "../turn/Steps";
+import { type Aim, Turn } from "../turn/Turn";
 
 type TurnItem = Item & { kind: "turn" };
 

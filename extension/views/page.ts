@@ -2,10 +2,10 @@ import { randomBytes } from "node:crypto";
 import * as vscode from "vscode";
 import type { Documents } from "./documents";
 import { pageHtml } from "./html";
-import { PAGE_COMMANDS, PAGE_REQUESTS, type ToPage, type ToShell } from "./messages";
-import { messageOf, reportFailure } from "./notices";
-import type { OpenView } from "./protocol";
-import type { Sidecar } from "./sidecar";
+import { PAGE_COMMANDS, PAGE_REQUESTS, type ToPage, type ToShell } from "../shared/messages";
+import { messageOf, reportFailure } from "../notices";
+import type { OpenView } from "../shared/protocol";
+import type { Sidecar } from "../sidecar/sidecar";
 
 export interface Shell {
   root: vscode.Uri;

@@ -1,9 +1,9 @@
 // The only place where HTML enters the page. All of it has been hardened by the sidecar.
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { OfPart } from "../extension/protocol";
-import { COPIED_MS } from "./controls";
-import { post } from "./shell";
+import type { OfPart } from "../../extension/shared/protocol";
+import { COPIED_MS } from "../controls";
+import { post } from "../host/shell";
 
 export function Inline({ html, class: name }: { html: string; class?: string }): JSX.Element {
   return <span class={name} dir="auto" dangerouslySetInnerHTML={{ __html: html }} />;

@@ -1,16 +1,16 @@
 import type { JSX, RefObject } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { Target } from "../extension/messages";
-import type { SessionInfo } from "../extension/protocol";
-import { counted } from "../extension/words";
-import { forgetAnswers, useAnswer } from "./answers";
-import { Action, Failure } from "./controls";
-import type { Feed } from "./feed";
+import type { Target } from "../../extension/shared/messages";
+import type { SessionInfo } from "../../extension/shared/protocol";
+import { counted } from "../../extension/shared/words";
+import { forgetAnswers, useAnswer } from "../host/answers";
+import { Action, Failure } from "../controls";
+import type { Feed } from "../host/feed";
 import { FoldsContext, useFolds } from "./folds";
 import { groupKey, type Item, itemsOf, matchingTurns, turnKey } from "./items";
 import { List, type ListHandle } from "./List";
 import { Compaction, Rewound, TurnRow, useRowNotes } from "./rows";
-import { ask, post, useMessages } from "./shell";
+import { ask, post, useMessages } from "../host/shell";
 
 interface Props {
   feed: Feed;

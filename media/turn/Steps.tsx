@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
-import type { Excerpt, Step } from "../extension/protocol";
-import { counted } from "../extension/words";
-import { useAnswer, useHeld } from "./answers";
-import { Copy, Failure, Fold, Icon, Link } from "./controls";
+import type { Excerpt, Step } from "../../extension/shared/protocol";
+import { counted } from "../../extension/shared/words";
+import { useAnswer, useHeld } from "../host/answers";
+import { Copy, Failure, Fold, Icon, Link } from "../controls";
 import { Inline, Markup } from "./Markup";
 import { ScopeContext } from "./scope";
-import { post } from "./shell";
+import { post } from "../host/shell";
 import { TurnBody } from "./Turn";
 
 const PAGE = 100;

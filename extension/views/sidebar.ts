@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { Target, ToPage } from "./messages";
+import type { Target, ToPage } from "../shared/messages";
 import { Page, type Shell } from "./page";
 
 const VIEW = "sessionOutline.outline";

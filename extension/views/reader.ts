@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { Page, type Shell } from "./page";
-import { cut, inert } from "./words";
+import { cut, inert } from "../shared/words";
 
 const TAB_TITLE = 40;
 let opened = 0;
@@ -9,7 +9,7 @@ let opened = 0;
 export function openReader(shell: Shell, session: string, turn?: number): void {
   const view = `reader ${String(++opened)}`;
   const panel = vscode.window.createWebviewPanel("sessionOutline.reader", "Session", vscode.ViewColumn.Active);
-  panel.iconPath = vscode.Uri.joinPath(shell.root, "media", "icon.png");
+  panel.iconPath = vscode.Uri.joinPath(shell.root, "media", "assets", "icon.png");
   const page = new Page(shell, panel.webview, { view, session }, turn);
   const titles = shell.sidecar.on("change", ({ view: changed, head }) => {
     if (changed !== view || !head.session) return;

@@ -1,10 +1,10 @@
 import type { JSX, RefObject, TargetedEvent } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { useNow } from "./answers";
-import { Action } from "./controls";
+import { useNow } from "../host/answers";
+import { Action } from "../controls";
 import { dayLabel, type Item } from "./items";
 import { moveFor } from "./keys";
-import { save, saved } from "./shell";
+import { save, saved } from "../host/shell";
 import { isAtEnd, useVirtual } from "./virtual";
 
 export interface ListHandle {

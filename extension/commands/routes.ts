@@ -1,10 +1,10 @@
 import { stat } from "node:fs/promises";
 import * as vscode from "vscode";
-import { processOf } from "./focus";
-import { onPath } from "./programs";
-import { thisMachine } from "./python";
-import type { Sidebar } from "./sidebar";
-import type { Sidecar } from "./sidecar";
+import { processOf } from "../focus";
+import { onPath } from "../sidecar/programs";
+import { thisMachine } from "../sidecar/python";
+import type { Sidebar } from "../views/sidebar";
+import type { Sidecar } from "../sidecar/sidecar";
 
 export async function goToSession(sidecar: Sidecar, sidebar: Sidebar, session: string): Promise<void> {
   const { running, processes, panel, resume } = await sidecar.ask("route", { session });

@@ -1,5 +1,5 @@
 // Rows as the list shows them: with compactions, days, and rewound prompts in groups.
-import type { Row } from "../extension/protocol";
+import type { Row } from "../../extension/shared/protocol";
 
 export type Item = { key: string; day?: number } & (
   | { kind: "turn"; turn: number; row: Row; group?: string }

@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
-import { reportFailure } from "./notices";
-import type { Preview, SessionInfo } from "./protocol";
-import type { Sidebar } from "./sidebar";
-import type { Sidecar } from "./sidecar";
-import { ago, counted, cut, dateAndClock, inert, joined, PICKED_TITLE, size, status } from "./words";
+import { reportFailure } from "../notices";
+import type { Preview, SessionInfo } from "../shared/protocol";
+import type { Sidebar } from "../views/sidebar";
+import type { Sidecar } from "../sidecar/sidecar";
+import { ago, counted, cut, dateAndClock, inert, joined, PICKED_TITLE, size, status } from "../shared/words";
 
 interface Item extends vscode.QuickPickItem {
   session?: SessionInfo;

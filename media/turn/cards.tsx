@@ -1,12 +1,12 @@
 // What an open turn shows beside its text: images, plans, to-do lists, questions, refusals and changed files.
 import type { JSX } from "preact";
 import { useContext, useState } from "preact/hooks";
-import type { Card, FileInfo } from "../extension/protocol";
-import { useAnswer } from "./answers";
-import { Action, Fold, Icon } from "./controls";
+import type { Card, FileInfo } from "../../extension/shared/protocol";
+import { useAnswer } from "../host/answers";
+import { Action, Fold, Icon } from "../controls";
 import { Markup } from "./Markup";
 import { ScopeContext } from "./scope";
-import { post } from "./shell";
+import { post } from "../host/shell";
 
 const TODO_ICONS = { done: "pass-filled", active: "circle-large-filled", pending: "circle-large-outline" };
 const PLAN_STATES: Partial<Record<string, string>> = { ok: " (approved)", refused: " (not approved)" };

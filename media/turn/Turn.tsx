@@ -1,13 +1,13 @@
 import type { JSX } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
-import type { Body, WorkInfo } from "../extension/protocol";
-import { counted } from "../extension/words";
-import { useAnswer, useHeld, useNow } from "./answers";
+import type { Body, WorkInfo } from "../../extension/shared/protocol";
+import { counted } from "../../extension/shared/words";
+import { useAnswer, useHeld, useNow } from "../host/answers";
 import { Cards, Files, Images } from "./cards";
-import { Action, Copy, Failure, Fold, Link } from "./controls";
+import { Action, Copy, Failure, Fold, Link } from "../controls";
 import { Markup } from "./Markup";
 import { ScopeContext } from "./scope";
-import { command, post } from "./shell";
+import { command, post } from "../host/shell";
 import { Segment, Steps } from "./Steps";
 
 /** What to mark and unfold in a turn. */

@@ -1,7 +1,7 @@
 // The page's only way out: messages to and from the extension.
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { PageCommand, PageRequest, ToPage, ToShell } from "../extension/messages";
-import type { Requests } from "../extension/protocol";
+import type { PageCommand, PageRequest, ToPage, ToShell } from "../../extension/shared/messages";
+import type { Requests } from "../../extension/shared/protocol";
 
 /** What outlives the page. VS Code writes it to disk, so it holds only ids and positions. */
 export interface Saved {

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import * as vscode from "vscode";
-import type { Sidecar } from "./sidecar";
-import { inert } from "./words";
+import type { Sidecar } from "../sidecar/sidecar";
+import { inert } from "../shared/words";
 
 const FORMATS = [
   { label: "Markdown", format: "md" },

@@ -1,5 +1,5 @@
 import { createContext } from "preact";
-import type { OfWork } from "../extension/protocol";
+import type { OfWork } from "../../extension/shared/protocol";
 
 /** What the parts of an open turn, or of a subagent in it, have in common. */
 export interface Scope {

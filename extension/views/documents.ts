@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import type { OfFile, OfPart } from "./protocol";
-import type { Sidecar } from "./sidecar";
-import { inert } from "./words";
+import type { OfFile, OfPart } from "../shared/protocol";
+import type { Sidecar } from "../sidecar/sidecar";
+import { inert } from "../shared/words";
 
 const SCHEME = "session-outline";
 

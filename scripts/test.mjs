@@ -18,13 +18,16 @@ node("node_modules/prettier/bin/prettier.cjs", "--check", "--log-level=warn", ".
 run(python, ["-m", "pytest", "--quiet", "-rs", "--numprocesses=3"]);
 
 const suites = [
-  { folder: "shell", lacks: [] },
-  { folder: "webview", lacks: [!chromium && "Chromium"] },
+  { folder: "scripts", lacks: [] },
+  { folder: "extension", lacks: [] },
+  { folder: "media", lacks: [!chromium && "Chromium"] },
   { folder: "editor", lacks: [!chromium && "Chromium", !codeServer && "code-server"] },
 ].map(({ folder, lacks }) => ({ folder, lacks: lacks.filter(Boolean) }));
 
 for (const { folder } of suites.filter(({ lacks }) => !lacks.length)) {
-  const files = readdirSync(join(root, "test", folder)).filter((name) => name.endsWith(".test.mjs"));
+  const files = readdirSync(join(root, "test", folder), { recursive: true, encoding: "utf8" }).filter((name) =>
+    name.endsWith(".test.mjs"),
+  );
   node("--test", "--test-reporter=spec", "--test-concurrency=1", ...files.map((name) => join("test", folder, name)));
 }
 for (const { folder, lacks } of suites.filter(({ lacks }) => lacks.length)) {

@@ -44,4 +44,4 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: npm run package
       - run: .venv/${{ runner.os == 'Windows' && 'Scripts' || 'bin' }}/python -m pytest --numprocesses=3
-      - run: node --test test/shell/*.test.mjs
+      - run: node --test test/scripts/*.test.mjs test/extension/*/*.test.mjs

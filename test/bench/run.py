@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-sys.path.append(str(Path(__file__).parent.parent / "server"))
+sys.path.append(str(Path(__file__).parent.parent / "server" / "support"))
 
 from live import live
 from measure import HERE, ROOT

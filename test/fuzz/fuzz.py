@@ -11,11 +11,13 @@ from pathlib import Path
 import atheris
 
 ROOT = Path(__file__).parent.parent.parent
-sys.path.append(str(ROOT / "test" / "server"))
+sys.path.append(str(ROOT / "test" / "server" / "support"))
 
 with atheris.instrument_imports(include=["session_outline", "markdown_it"]):
+    from hostile import HOSTILE, assert_inert
     from outlines import reader_of
-    from rollout import Rollout
+    from repository import compact
+    from rollout import PATCH, Rollout
     from session_outline.export.document import Export
     from session_outline.export.markdown import MarkdownDocument, _is_inert
     from session_outline.model.changes import changes
@@ -31,9 +33,6 @@ with atheris.instrument_imports(include=["session_outline", "markdown_it"]):
     from session_outline.sources.entire.git import tree_entries
     from session_outline.sources.formats.patches import edit_from_diff, edits_from_patch
     from session_outline.system.tail import Blob
-    from test_codex import PATCH
-    from test_entire import compact
-    from test_markdown import HOSTILE, assert_inert
     from transcript import Transcript, encode
 
 

@@ -6,15 +6,13 @@ import subprocess
 import sys
 import time
 from datetime import UTC, datetime
-from pathlib import Path
 
 import pytest
 
+from project import ROOT
 from rollout import Rollout
 from session_outline import Sessions, parse_session, read_session
 from transcript import CWD, START, Transcript, text
-
-ROOT = Path(__file__).parent.parent.parent
 
 
 def test_the_documented_examples_run(machine, monkeypatch):

@@ -9,18 +9,16 @@ import subprocess
 import sys
 import tomllib
 import zipfile
-from pathlib import Path
 
 import pytest
 
 from outlines import posix_only
+from project import ROOT
 from repository import git
-from rollout import Rollout
+from rollout import Rollout, pack
 from session_outline.model.version import VERSION
 from session_outline.sources import AGENTS
-from test_codex import pack
 
-ROOT = Path(__file__).parent.parent.parent
 MANIFEST = json.loads((ROOT / "package.json").read_text("utf-8"))
 VSIX = ROOT / "dist" / f"claude-session-outline-{VERSION}.vsix"
 SYSTEMS = ["x86_64-linux-gnu", "aarch64-linux-gnu", "darwin-x86_64", "darwin-arm64", "win_amd64", "win_arm64"]
@@ -46,7 +44,9 @@ def test_the_vsix_holds_what_it_needs_and_no_more():
     }
     pages = {step["media"]["markdown"] for step in MANIFEST["contributes"]["walkthroughs"][0]["steps"]}
     ours = {"out/extension.js", "out/page/main.js", "out/page/main.css", "out/page/codicon.ttf", MANIFEST["icon"]}
-    assert (sources | pages | ours | {"readme.md", "changelog.md", "LICENSE.txt", "media/assets/outline.svg"}) - names == set()
+    assert (
+        sources | pages | ours | {"readme.md", "changelog.md", "LICENSE.txt", "media/assets/outline.svg"}
+    ) - names == set()
     assert [
         name for name in names if re.search(r"^(test|node_modules|scripts|sample|\.)|\.(pyc|map|tsx?|jsonl)$", name)
     ] == []

@@ -3,11 +3,10 @@
 import json
 
 from outlines import linux_only
-from rollout import Rollout
+from rollout import Rollout, zstd
 from session_outline.render.facts import MAX_IMAGE
 from session_outline.sources.codex.rollouts import MAX_UNPACKED
 from session_outline.system.tail import MAX_LINE
-from test_codex import zstd
 from transcript import PNG, Transcript, image
 
 pytestmark = linux_only

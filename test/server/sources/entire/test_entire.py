@@ -6,9 +6,9 @@ import os
 import pytest
 
 from outlines import pairs, posix_only, steps
-from repository import BRANCH, Repository, git
+from repository import BRANCH, Repository, compact, git
 from rollout import Rollout
-from transcript import Transcript, encode
+from transcript import Transcript
 
 
 @pytest.fixture
@@ -21,21 +21,6 @@ def full(*prompts):
     for prompt in prompts:
         transcript.user(prompt).write(f"{prompt}.py", "x").say(prompt.lower())
     return {"full.jsonl": bytes(transcript), "prompt.txt": "\n\n---\n\n".join(prompts).encode()}
-
-
-def compact(*prompts):
-    line = {"v": 1, "agent": "gemini", "ts": "2026-03-18T00:00:00Z"}
-    call = {
-        "type": "tool_use",
-        "name": "Bash",
-        "input": {"command": "ls"},
-        "result": {"output": "No", "status": "error"},
-    }
-    records = []
-    for prompt in prompts:
-        records.append(line | {"type": "user", "content": [{"text": prompt}]})
-        records.append(line | {"type": "assistant", "content": [call, {"type": "text", "text": prompt.lower()}]})
-    return encode(records)
 
 
 def prompts(machine, folder):

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Agent } from "../support/agent.mjs";
-import { pause, until } from "../support/machine.mjs";
-import { useWebview } from "../support/webview.mjs";
+import { Agent } from "../../support/agent.mjs";
+import { pause, until } from "../../support/machine.mjs";
+import { useWebview } from "../../support/webview.mjs";
 
 const it = useWebview();
 const many = (count) =>

@@ -1,15 +1,14 @@
 """Checks on real programs' output. They run where the reference material lies beside the project."""
 
 import json
-from pathlib import Path
 
 import pytest
 
 from outlines import reader_of
+from project import SHARED
 from session_outline import Sessions, read_session
 from session_outline.model.changes import changes
 
-SHARED = Path(__file__).parent.parent.parent.parent / "shared"
 pytestmark = pytest.mark.skipif(not SHARED.is_dir(), reason="there is no ../shared")
 
 

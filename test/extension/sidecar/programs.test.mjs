@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { importSource } from "../support/source.mjs";
+import { importSource } from "../../support/source.mjs";
 
 const { onPath, pythonCandidates } = await importSource("extension/sidecar/programs.ts");
 

@@ -6,10 +6,10 @@ from html.parser import HTMLParser
 import pytest
 from markdown_it import MarkdownIt
 
+from hostile import HOSTILE
 from outlines import posix_only
 from session_outline.export.save import save
 from session_outline.model.errors import RefusalError
-from test_markdown import HOSTILE
 from transcript import PNG, Transcript, image, text
 
 KEY = "ghp_" + "a1B2" * 9

@@ -1,10 +1,17 @@
 """Writes Codex rollouts, in the legacy layout or the paginated one."""
 
 import itertools
+import sys
 from datetime import UTC, datetime
 
 from transcript import CWD, START, encode
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+PATCH = "*** Begin Patch\n*** Add File: a.js\n+one\n*** Update File: b.js\n@@ f\n x\n-old\n+new\n*** End Patch"
 _ids = itertools.count(1)
 
 
@@ -88,3 +95,10 @@ class Rollout:
             file.write(encode(self.records[self._written :]))
         self._written = len(self.records)
         return self
+
+
+def pack(rollout):
+    packed = rollout.path.with_suffix(".jsonl.zst")
+    packed.write_bytes(zstd.compress(rollout.path.read_bytes()))
+    rollout.path.unlink()
+    return packed

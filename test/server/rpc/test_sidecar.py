@@ -3,19 +3,17 @@
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import psutil
 import pytest
 
 from outlines import linux_only
+from project import ROOT
 from session_outline.rpc import protocol
 from session_outline.sources.claude.folders import folder_name
 from session_outline.system.tail import ANCHOR
 from sidecar import PREFIX, RequestError, folder_of
 from transcript import CWD, START, Transcript, image, text
-
-ROOT = Path(__file__).parent.parent.parent
 
 
 def test_both_sides_declare_the_same_protocol():

@@ -5,7 +5,7 @@ import os
 import subprocess
 from datetime import UTC, datetime
 
-from transcript import START
+from transcript import START, encode
 
 BRANCH = "refs/heads/entire/checkpoints/v1"
 
@@ -51,3 +51,18 @@ class Repository:
         git(self.folder, "fast-import", "--quiet", given=b"".join(self._stream))
         self._stream = []
         return self
+
+
+def compact(*prompts):
+    line = {"v": 1, "agent": "gemini", "ts": "2026-03-18T00:00:00Z"}
+    call = {
+        "type": "tool_use",
+        "name": "Bash",
+        "input": {"command": "ls"},
+        "result": {"output": "No", "status": "error"},
+    }
+    records = []
+    for prompt in prompts:
+        records.append(line | {"type": "user", "content": [{"text": prompt}]})
+        records.append(line | {"type": "assistant", "content": [call, {"type": "text", "text": prompt.lower()}]})
+    return encode(records)

@@ -1,36 +1,21 @@
 """Codex's rollouts."""
 
 import json
-import sys
 import time
 
 import pytest
 
 from outlines import pairs, reader_of, rewound, steps, turns
-from rollout import Rollout, new_id
+from rollout import PATCH, Rollout, new_id, pack, zstd
 from session_outline import read_session
 from session_outline.model.changes import changes
 from session_outline.model.session import Usage
 from transcript import CWD, PNG, START, encode
 
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
-
-PATCH = "*** Begin Patch\n*** Add File: a.js\n+one\n*** Update File: b.js\n@@ f\n x\n-old\n+new\n*** End Patch"
-
 
 @pytest.fixture(params=[True, False], ids=["paginated", "legacy"])
 def rollout(request, machine):
     return Rollout(machine.codex, paginated=request.param)
-
-
-def pack(rollout):
-    packed = rollout.path.with_suffix(".jsonl.zst")
-    packed.write_bytes(zstd.compress(rollout.path.read_bytes()))
-    rollout.path.unlink()
-    return packed
 
 
 def test_prompts_come_from_events_without_their_ide_wrapper(rollout):

@@ -24,9 +24,9 @@ with atheris.instrument_imports(include=["session_outline", "markdown_it"]):
     from session_outline.model.errors import UnreadableError
     from session_outline.model.records import decode
     from session_outline.model.session import Outline
-    from session_outline.render.lens import Lens
     from session_outline.render.markdown import OverBudgetError
     from session_outline.render.masking import MASK, mask_parts
+    from session_outline.render.text import TextRenderer
     from session_outline.sources import recognise
     from session_outline.sources.cursor.bubbles import outline_of, read_bubble, work_of
     from session_outline.sources.cursor.transcripts import _text_records
@@ -79,7 +79,7 @@ def masking(data):
 
 def renderer(data):
     text = data.decode("utf-8", "replace")
-    assert_inert(Lens(query=text[:3], is_file=lambda _: True).markdown(text))
+    assert_inert(TextRenderer(query=text[:3], is_file=lambda _: True).markdown(text))
     with suppress(OverBudgetError):
         assert _is_inert(MarkdownDocument(Export(Outline(), None, "")).markdown(text))
 

@@ -8,8 +8,8 @@ import time
 from argparse import Namespace
 
 from ..model.errors import UnreadableError
-from ..model.session import Seen
-from ..render.lens import Lens
+from ..model.session import ChangeCursor
+from ..render.text import TextRenderer
 from ..sessions.catalogue import Catalogue, Listing
 from ..system.watch import Watcher
 from .lookup import NoSessionError, catalogue_of, entry_of, session
@@ -21,12 +21,12 @@ _POLL = 1.0
 
 def follow(options: Namespace) -> None:
     """It stays with one session, so that turn numbers keep their meaning."""
-    catalogue, lens, woken = catalogue_of(options), Lens(options.reveal), threading.Event()
+    catalogue, renderer, woken = catalogue_of(options), TextRenderer(options.reveal), threading.Event()
     listing = _first(catalogue, options.session)
     entry = entry_of(listing)
-    reader, seen, printed = entry.reader(), Seen(), dict[int, int]()
+    reader, seen, printed = entry.reader(), ChangeCursor(), dict[int, int]()
     watcher, quiet = Watcher(woken.set), False
-    title: str | None = lens.line(listing.summary.title)
+    title: str | None = renderer.line(listing.summary.title)
     while not _reader_left():
         watcher.watch([os.path.dirname(entry.path)])
         woken.clear()
@@ -44,14 +44,14 @@ def follow(options: Namespace) -> None:
             raise failure
         turns = reader.outline.turns
         for index in range(seen.first_changed(reader.outline), len(turns)):
-            value = as_json(index, turns[index], lens)
+            value = as_json(index, turns[index], renderer)
             if printed.get(index) == (mark := hash(tuple(value.values()))):
                 continue
             printed[index] = mark
             if options.json:
                 print_json(value)
             else:
-                print_turns(title, [(index, turns[index])], lens, page=False)
+                print_turns(title, [(index, turns[index])], renderer, page=False)
                 title = None
         quiet = not woken.wait(_POLL)
 

@@ -7,12 +7,12 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from ..model.changes import Change
+from ..model.changes import FileChange
 from ..model.errors import RefusalError, UnreadableError
 from ..model.matcher import Matcher
 from ..model.paths import join
-from ..render.lens import Lens
 from ..render.plain import local_time
+from ..render.text import TextRenderer
 from ..sessions.catalogue import Listing
 from ..sessions.search import Hit, Query, Searcher, spellings
 from .lookup import is_much, sessions, workspace_of
@@ -22,21 +22,21 @@ from .output import iso, print_json, warn, with_progress
 def run(options: Namespace) -> None:
     # A shell has already taken the quotes off a phrase that stands beside other words.
     words = [f'"{word}"' if " " in word and '"' not in word and options.query[1:] else word for word in options.query]
-    lens = Lens(options.reveal, " ".join(words))
-    if not lens.matcher and not options.file:
+    renderer = TextRenderer(options.reveal, " ".join(words))
+    if not renderer.matcher and not options.file:
         raise RefusalError("give words to search for, or --file PATH")
-    hits = _hits(options, lens.matcher)
+    hits = _hits(options, renderer.matcher)
     if options.json:
-        return print_json([_as_json(listing, hit, lens) for listing, hit in hits])
+        return print_json([_as_json(listing, hit, renderer) for listing, hit in hits])
     found = False
     for listing, hit in hits:
         found = True
-        about = [lens.line(listing.id), str(hit.turn + 1), local_time(hit.time or listing.summary.last_active)]
-        snippet, diff = lens.snippet(hit.text), _diff(hit.change, lens) if hit.change else ""
+        about = [renderer.line(listing.id), str(hit.turn + 1), local_time(hit.time or listing.summary.last_active)]
+        snippet, diff = renderer.snippet(hit.text), _diff(hit.change, renderer) if hit.change else ""
         if sys.stdout.isatty():
             from .terminal import print_hit
 
-            print_hit(lens.line(hit.title), about, snippet, lens.matcher.spans(snippet), diff)
+            print_hit(renderer.line(hit.title), about, snippet, renderer.matcher.spans(snippet), diff)
         else:
             print("\t".join([*about, snippet]) + (diff and "\n" + diff))
     return None if found else warn("nothing found" + ("" if options.all else "; --all looks in every project"))
@@ -73,21 +73,21 @@ def _is_worth_spreading(listings: list[Listing], tools: bool) -> bool:
     return (os.cpu_count() or 1) > 1 and sum(sizes) - max(sizes, default=0) > (80 if tools else 500) << 20
 
 
-def _as_json(listing: Listing, hit: Hit, lens: Lens) -> dict[str, object]:
+def _as_json(listing: Listing, hit: Hit, renderer: TextRenderer) -> dict[str, object]:
     found: dict[str, object] = {
         "session": listing.id,
         "turn": hit.turn + 1,
-        "snippet": lens.snippet(hit.text),
+        "snippet": renderer.snippet(hit.text),
         "agent": listing.source.agent,
-        "title": lens.line(hit.title),
+        "title": renderer.line(hit.title),
         "time": iso(hit.time),
     }
     if change := hit.change:
-        found |= {"added": change.added, "removed": change.removed, "diff": _diff(change, lens)}
+        found |= {"added": change.added, "removed": change.removed, "diff": _diff(change, renderer)}
     return found
 
 
-def _diff(change: Change, lens: Lens) -> str:
-    before, after = (lens.text(side).splitlines() for side in change.sides)
-    path = lens.line(change.path, 1000)
+def _diff(change: FileChange, renderer: TextRenderer) -> str:
+    before, after = (renderer.text(side).splitlines() for side in change.sides)
+    path = renderer.line(change.path, 1000)
     return "\n".join(difflib.unified_diff(before, after, path, path, lineterm=""))

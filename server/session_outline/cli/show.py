@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from ..model.session import Outline, Usage
-from ..render.lens import Lens
+from ..render.text import TextRenderer
 from .lookup import catalogue_of, session, turn_index
 from .output import print_json, warn
 from .turns import as_json, print_turns
@@ -14,7 +14,7 @@ def run(options: Namespace) -> None:
         from .follow import follow
 
         return follow(options)
-    listing, lens = session(catalogue_of(options), options.session), Lens(options.reveal)
+    listing, renderer = session(catalogue_of(options), options.session), TextRenderer(options.reveal)
     reader = listing.entry.reader() if listing.entry else None
     outline = reader.read_all() if reader else Outline()
     only = turn_index(options, outline)
@@ -24,16 +24,16 @@ def run(options: Namespace) -> None:
     if outline.problems:
         warn("skipped lines: " + ", ".join(f"{count} {reason}" for reason, count in outline.problems.items()))
     if not options.json:
-        return print_turns(lens.line(outline.name) or "No prompt yet", turns, lens, page=True)
+        return print_turns(renderer.line(outline.name) or "No prompt yet", turns, renderer, page=True)
     return print_json(
         {
             "id": listing.id,
             "agent": listing.source.agent,
-            "title": lens.line(outline.name),
+            "title": renderer.line(outline.name),
             "cwd": outline.cwd,
-            "branches": list(map(lens.line, outline.branches)),
+            "branches": list(map(renderer.line, outline.branches)),
             "forked_from": outline.forked_from,
             "usage": usage._asdict() if (usage := reader and reader.usage()) else dict.fromkeys(Usage._fields),
-            "turns": [as_json(index, turn, lens) for index, turn in turns],
+            "turns": [as_json(index, turn, renderer) for index, turn in turns],
         }
     )

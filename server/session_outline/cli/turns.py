@@ -4,27 +4,30 @@ import sys
 from collections.abc import Iterable
 
 from ..model.session import Turn
-from ..render.lens import Lens
 from ..render.plain import local_time
+from ..render.text import TextRenderer
 from .output import iso
 
 
-def as_json(index: int, turn: Turn, lens: Lens) -> dict[str, object]:
+def as_json(index: int, turn: Turn, renderer: TextRenderer) -> dict[str, object]:
     answer = turn.answer
     return {
         "turn": index + 1,
-        "prompt": lens.exact(turn.prompt),
+        "prompt": renderer.masked_keeping_controls(turn.prompt),
         "kind": turn.kind,
-        "answer": answer and lens.exact(answer),
+        "answer": answer and renderer.masked_keeping_controls(answer),
         "rewound": turn.rewound,
         "time": iso(turn.time),
         "images": turn.images,
         "interrupted": any(segment.kind == "interrupted" for segment in turn.segments),
-        "error": next((lens.exact(segment.text) for segment in turn.segments if segment.kind == "error"), None),
+        "error": next(
+            (renderer.masked_keeping_controls(segment.text) for segment in turn.segments if segment.kind == "error"),
+            None,
+        ),
     }
 
 
-def print_turns(title: str | None, turns: Iterable[tuple[int, Turn]], lens: Lens, page: bool) -> None:
+def print_turns(title: str | None, turns: Iterable[tuple[int, Turn]], renderer: TextRenderer, page: bool) -> None:
     from ..render.facts import NOTICES, prompt_line, shown_segments
 
     def block(index: int, turn: Turn) -> tuple[str, str, list[tuple[bool, str]]]:
@@ -32,8 +35,8 @@ def print_turns(title: str | None, turns: Iterable[tuple[int, Turn]], lens: Lens
         parts = []
         for item in shown_segments(turn):
             label = f"{NOTICES[item.kind]}: " if item.kind in ("error", "nudge") else ""
-            parts.append((item.kind == "text", label + lens.text(item.text)))
-        return " · ".join(about), lens.text(turn.prompt) or prompt_line(turn, lens, 80), parts
+            parts.append((item.kind == "text", label + renderer.text(item.text)))
+        return " · ".join(about), renderer.text(turn.prompt) or prompt_line(turn, renderer, 80), parts
 
     blocks = (block(index, turn) for index, turn in turns)
     if sys.stdout.isatty():

@@ -9,8 +9,8 @@ from ..model.paths import relative
 from ..model.records import pretty
 from ..model.session import Call, Image, Outline, Segment, Turn, Work
 from ..render.facts import NOTICES, OUTCOMES, cost, earlier_steps, prompt_line, shown_segments
-from ..render.lens import Lens
 from ..render.plain import local_time
+from ..render.text import TextRenderer
 
 MAX_OUTPUT = 20_000
 _BOXES = {"done": "☑", "active": "◐", "pending": "☐"}
@@ -33,7 +33,7 @@ class Document(ABC):
 
     def __init__(self, export: Export) -> None:
         self.export = export
-        self.lens = Lens(export.reveal, emails=True)
+        self.renderer = TextRenderer(export.reveal, emails=True)
 
     @abstractmethod
     def page(self, title: str, about: str, contents: list[tuple[int, str]], body: Iterable[str]) -> Iterator[str]: ...
@@ -62,24 +62,24 @@ class Document(ABC):
     def write(self) -> Iterator[str]:
         outline, only = self.export.outline, self.export.only
         indexes = range(len(outline.turns)) if only is None else [only]
-        labels = {index: prompt_line(outline.turns[index], self.lens, 80) for index in indexes}
-        about = [self.export.agent, *(self.lens.line(branch) for branch in outline.branches)]
+        labels = {index: prompt_line(outline.turns[index], self.renderer, 80) for index in indexes}
+        about = [self.export.agent, *(self.renderer.line(branch) for branch in outline.branches)]
         contents = [(index + 1, label) for index, label in labels.items()]
         body = (part for index in self.export.track(list(labels)) for part in self._turn(index, labels[index]))
-        return self.page(self.lens.line(outline.name) or "Session", " · ".join(about), contents, body)
+        return self.page(self.renderer.line(outline.name) or "Session", " · ".join(about), contents, body)
 
     def _turn(self, index: int, label: str) -> Iterator[str]:
-        export, lens = self.export, self.lens
+        export, renderer = self.export, self.renderer
         turn, work = export.outline.turns[index], export.work(index)
         yield self.heading(index + 1, label)
         about = [local_time(turn.time)] if turn.time else []
-        if about := about + ["rewound"] * turn.rewound + cost(work, lens):
+        if about := about + ["rewound"] * turn.rewound + cost(work, renderer):
             yield self.note(" · ".join(about))
         yield self.prompt(turn)
         yield from map(self.image, work.images)
         yield from self._work(work)
         for change in changes(work, export.outline.cwd):
-            path = lens.line(relative(change.path, export.outline.cwd), 300)
+            path = renderer.line(relative(change.path, export.outline.cwd), 300)
             yield self.note(f"Changed {path} +{change.added} −{change.removed}")
         for compaction in export.outline.compactions if export.only is None else ():
             if compaction.before == index + 1:
@@ -96,21 +96,21 @@ class Document(ABC):
             yield self._step(segment)
 
     def _step(self, step: Segment | Call) -> str:
-        lens = self.lens
+        renderer = self.renderer
         if isinstance(step, Segment):
             if step.kind == "output":
                 return self._cut(step.text)
             if step.kind == "interrupted":
-                return self.note(lens.line(step.text))
+                return self.note(renderer.line(step.text))
             if step.kind in NOTICES:
-                return self.note(f"{NOTICES[step.kind]}: {lens.line(step.text, 500)}")
+                return self.note(f"{NOTICES[step.kind]}: {renderer.line(step.text, 500)}")
             return self.markdown(step.text)
         inside = [self.markdown(step.plan)] if step.plan else [self._cut(pretty(step.input))]
-        inside += [self.note(f"{_BOXES[state]} {lens.line(text, 300)}") for text, state in step.todos or ()]
+        inside += [self.note(f"{_BOXES[state]} {renderer.line(text, 300)}") for text, state in step.todos or ()]
         inside += self._work(step.subagent) if step.subagent else [self._cut(step.output)] * bool(step.output)
-        return self.fold(f"{lens.line(step.name)} {lens.line(step.target)} ({OUTCOMES[step.outcome]})", inside)
+        return self.fold(f"{renderer.line(step.name)} {renderer.line(step.target)} ({OUTCOMES[step.outcome]})", inside)
 
     def _cut(self, text: str) -> str:
-        shown = self.lens.text(text)
+        shown = self.renderer.text(text)
         rest = len(shown) - MAX_OUTPUT
         return self.verbatim(shown if rest <= 0 else f"{shown[:MAX_OUTPUT]}\n… {rest:,} more characters")

@@ -26,7 +26,7 @@ class HtmlDocument(Document):
         return f'<h2 class="turn" id="turn-{number}">{number}. <bdi>{escape(label)}</bdi></h2>\n'
 
     def prompt(self, turn: Turn) -> str:
-        parts = [self.fold(f"Pasted text, {n} lines", [html]) if n else html for html, n in self.lens.prompt(turn)]
+        parts = [self.fold(f"Pasted text, {n} lines", [html]) if n else html for html, n in self.renderer.prompt(turn)]
         return f'<div class="prompt" dir="auto">{"".join(parts)}</div>\n' if turn.prompt else ""
 
     def image(self, image: Image) -> str:
@@ -34,7 +34,7 @@ class HtmlDocument(Document):
         return f'<img src="{uri}" alt="Pasted image">\n' if uri else self.note(reason)
 
     def markdown(self, text: str) -> str:
-        return f'<div dir="auto">{self.lens.markdown(text)}</div>\n'
+        return f'<div dir="auto">{self.renderer.markdown(text)}</div>\n'
 
     def verbatim(self, text: str) -> str:
         return f"<pre>\n{escape(text)}</pre>\n"

@@ -26,14 +26,14 @@ class MarkdownDocument(Document):
         return f"## Prompt {number}\n\n"
 
     def prompt(self, turn: Turn) -> str:
-        return self.verbatim(self.lens.text(turn.prompt)) if turn.prompt else ""
+        return self.verbatim(self.renderer.text(turn.prompt)) if turn.prompt else ""
 
     def image(self, image: Image) -> str:
         uri, reason = image_uri(image)
         return f"![Pasted image]({uri})\n\n" if uri else self.note(reason)
 
     def markdown(self, text: str) -> str:
-        shown = self.lens.text(text)
+        shown = self.renderer.text(text)
         try:
             for candidate in (shown, _defused(shown)):
                 if _is_inert(candidate):

@@ -12,7 +12,7 @@ GAP = "⋯\n"
 _MAX_COMPARED = 250_000
 
 
-class Change(NamedTuple):
+class FileChange(NamedTuple):
     path: str
     added: int
     removed: int
@@ -32,15 +32,15 @@ class Change(NamedTuple):
         return self.whole or (GAP.join(_ended(old) for old, _ in hunks), GAP.join(_ended(new) for _, new in hunks))
 
 
-def changes(work: Work, cwd: str | None) -> list[Change]:
+def changes(work: Work, cwd: str | None) -> list[FileChange]:
     by_path: dict[str, list[Edit]] = {}
     for edit in work.edits():
         by_path.setdefault(join(cwd, edit.path), []).append(edit)
     return [_change(path, edits) for path, edits in by_path.items()]
 
 
-def _change(path: str, edits: list[Edit]) -> Change:
-    change = Change(path, 0, 0, edits)
+def _change(path: str, edits: list[Edit]) -> FileChange:
+    change = FileChange(path, 0, 0, edits)
     whole = change.whole if len(edits) > 1 else None
     net = _count(*whole) if whole else None
     if net is None:

@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from itertools import accumulate
 
 from .errors import RefusalError
-from .session import Outline, Seen, Turn
+from .session import ChangeCursor, Outline, Turn
 
 MAX_QUERY = 1000
 SEPARATOR = "\0"
@@ -63,14 +63,14 @@ class TurnFilter:
     """Matches within one session. It folds only what is new, and as a word grows it looks only where it last was."""
 
     def __init__(self) -> None:
-        self._seen = Seen()
+        self._cursor = ChangeCursor()
         self._folded: list[str] = []
         self._shown: list[str] = []
         self._counts: dict[str, dict[int, int]] = {}
         """For each term of the last query, how often it is in each turn that has it."""
 
     def update(self, outline: Outline) -> None:
-        first = self._seen.first_changed(outline)
+        first = self._cursor.first_changed(outline)
         folded = [fold(SEPARATOR.join(texts_of(turn))) for turn in outline.turns[first:]]
         if folded != self._folded[first:]:
             self._folded[first:] = folded

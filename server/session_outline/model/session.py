@@ -123,7 +123,7 @@ class Outline:
         return {key.removeprefix(problem("")): n for key, n in self.ledger.items() if key.startswith(problem(""))}
 
 
-class Seen:
+class ChangeCursor:
     """Tells a follower from which turn on an outline may have changed since it last asked."""
 
     def __init__(self) -> None:

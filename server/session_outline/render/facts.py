@@ -3,8 +3,8 @@
 import re
 
 from ..model.session import Call, Image, Segment, Turn, Work, total_usage
-from .lens import Lens
 from .plain import duration, tokens
+from .text import TextRenderer
 
 MAX_IMAGE = 20 << 20
 """Characters of base64."""
@@ -23,14 +23,14 @@ _BASE64 = re.compile(r"[A-Za-z0-9+/]*+={0,2}")
 _RASTER = {"iVBORw0KGg": "png", "/9j/": "jpeg", "R0lGOD": "gif", "UklGR": "webp"}
 
 
-def prompt_line(turn: Turn, lens: Lens, limit: int) -> str:
-    return lens.line(turn.prompt, limit) or ("[Image]" if turn.images else "[Attachment]")
+def prompt_line(turn: Turn, renderer: TextRenderer, limit: int) -> str:
+    return renderer.line(turn.prompt, limit) or ("[Image]" if turn.images else "[Attachment]")
 
 
-def cost(work: Work, lens: Lens) -> list[str]:
+def cost(work: Work, renderer: TextRenderer) -> list[str]:
     """Time taken, models and tokens, with those of subagents."""
     words = [duration(work.seconds)] if work.seconds is not None else []
-    words += [lens.line(model, 60) for model in work.models]
+    words += [renderer.line(model, 60) for model in work.models]
     if usage := total_usage(member.usage for member in work.family()):
         words.append(f"{tokens(usage.input_tokens)} in, {tokens(usage.output_tokens)} out")
     return words

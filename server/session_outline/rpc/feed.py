@@ -10,8 +10,8 @@ from ..live.scanner import Scanner
 from ..live.workers import Pulse
 from ..model.errors import UnreadableError
 from ..model.matcher import TurnFilter
-from ..model.session import Outline, Seen
-from ..render.lens import Lens
+from ..model.session import ChangeCursor, Outline
+from ..render.text import TextRenderer
 from ..sessions.catalogue import Listing
 from ..sources.interface import Reader
 from .protocol import Change, Empty, Head, Origin, Row
@@ -31,7 +31,7 @@ class Followed:
         self.reader: Reader | None = None
         self.filter = TurnFilter()
         self.rows: list[Row] = []
-        self._seen = Seen()
+        self._cursor = ChangeCursor()
         self._problems: dict[str, int] = {}
 
     def read(self) -> Iterator[tuple[list[Row], Head] | None]:
@@ -42,10 +42,10 @@ class Followed:
             while self.reader.read():
                 yield None
             outline = self.reader.outline
-        first, lens = self._seen.first_changed(outline), Lens()
+        first, renderer = self._cursor.first_changed(outline), TextRenderer()
         rows = self.rows[:first]
         for index, turn in enumerate(outline.turns[first:], 1):
-            rows.append(row(turn, lens))
+            rows.append(row(turn, renderer))
             if index % 200 == 0:
                 yield None
         self.rows = rows

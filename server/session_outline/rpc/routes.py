@@ -1,8 +1,8 @@
 """Between a session and the terminal or the panel in which it runs."""
 
 from ..model.paths import is_local
-from ..render.lens import TITLE
 from ..render.plain import clean, one_line
+from ..render.text import TITLE
 from ..sessions.catalogue import Listing
 from ..system.processes import lineage
 from ..system.workspace import Workspace

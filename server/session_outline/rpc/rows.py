@@ -5,8 +5,8 @@ from functools import lru_cache
 from ..model.paths import relative
 from ..model.session import Call, Turn, Work
 from ..render.facts import prompt_line
-from ..render.lens import Lens
 from ..render.plain import clean
+from ..render.text import TextRenderer
 from ..sessions.catalogue import Listing
 from .protocol import Row, SessionInfo
 
@@ -14,10 +14,10 @@ ROW = 240
 _CACHED_LABEL = 2000
 
 
-def row(turn: Turn, lens: Lens) -> Row:
+def row(turn: Turn, renderer: TextRenderer) -> Row:
     # The revision tells an open row to load its body again.
     rev = hash((turn.end, turn.revision, turn.prompt, *[segment.text for segment in turn.segments])) & 0x7FFFFFFF
-    made = Row(key=turn.key, rev=rev, text=prompt_line(turn, lens, ROW), time=millis(turn.time) or None)
+    made = Row(key=turn.key, rev=rev, text=prompt_line(turn, renderer, ROW), time=millis(turn.time) or None)
     if turn.kind != "prompt":
         made["kind"] = turn.kind
     if turn.rewound:
@@ -67,12 +67,12 @@ def activity(work: Work, cwd: str | None) -> str:
 
 
 def label(text: str) -> str:
-    return _cached_label(text) if len(text) < _CACHED_LABEL else Lens().line(text)
+    return _cached_label(text) if len(text) < _CACHED_LABEL else TextRenderer().line(text)
 
 
 @lru_cache(maxsize=8192)
 def _cached_label(text: str) -> str:
-    return Lens().line(text)
+    return TextRenderer().line(text)
 
 
 def lines(texts: list[str]) -> list[str]:

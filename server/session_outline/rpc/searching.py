@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from ..live.follower import Follower
 from ..live.scanner import Scanner
 from ..model.errors import describe
-from ..render.lens import Lens
+from ..render.text import TextRenderer
 from ..sessions.catalogue import Listing
 from ..sessions.search import Hit, Query, Searcher, spellings
 from .protocol import HitInfo, Hits, Search, Searched
@@ -18,9 +18,9 @@ MAX_HITS = 100
 
 async def search(follower: Follower, searcher: Searcher, params: Search, send: Callable[[Hits], None]) -> Searched:
     """Sources are searched side by side, each newest first. The client merges them."""
-    lens = Lens(query=params["query"])
+    renderer = TextRenderer(query=params["query"])
     paths = spellings(params["file"], follower.workspace) if "file" in params else None
-    query = Query(lens.matcher, params.get("tools", False), paths)
+    query = Query(renderer.matcher, params.get("tools", False), paths)
     result = Searched(more=False, troubles=[])
     shares: dict[Scanner, tuple[int, int]] = {}
 
@@ -38,7 +38,7 @@ async def search(follower: Follower, searcher: Searcher, params: Search, send: C
                             result["more"] = True
                             return
                         seen.add(hit.key)
-                        yield _info(listing, hit, lens)
+                        yield _info(listing, hit, renderer)
                     yield None
             except Exception as error:
                 result["troubles"] += lines([f"session {listing.id}: {describe(error)}"])
@@ -57,8 +57,8 @@ async def search(follower: Follower, searcher: Searcher, params: Search, send: C
     return result
 
 
-def _info(listing: Listing, hit: Hit, lens: Lens) -> HitInfo:
-    snippet = lens.snippet(hit.text)
+def _info(listing: Listing, hit: Hit, renderer: TextRenderer) -> HitInfo:
+    snippet = renderer.snippet(hit.text)
     info = HitInfo(
         session=listing.id,
         agent=listing.source.label,
@@ -67,7 +67,7 @@ def _info(listing: Listing, hit: Hit, lens: Lens) -> HitInfo:
         turn=hit.turn,
         time=millis(hit.time) or None,
         snippet=snippet,
-        marks=[list(span) for span in lens.matcher.spans(snippet)],
+        marks=[list(span) for span in renderer.matcher.spans(snippet)],
     )
     if hit.change and hit.file is not None:
         info |= {"file": hit.file, "added": hit.change.added, "removed": hit.change.removed}

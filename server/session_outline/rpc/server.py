@@ -157,10 +157,10 @@ def _watch_parent(loop: asyncio.AbstractEventLoop, parent: int) -> None:
 
 def _warm_up() -> None:
     """Load the renderer and the usual lexers now, and not when the first row is opened."""
-    from ..render.lens import Lens
+    from ..render.text import TextRenderer
 
     for language in ("python", "bash", "typescript", "javascript", "json", "diff"):
-        Lens().markdown(f"*password: {language}* a.b\n```{language}\nx\n```")
+        TextRenderer().markdown(f"*password: {language}* a.b\n```{language}\nx\n```")
 
 
 class _ToClient(logging.Handler):

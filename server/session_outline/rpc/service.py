@@ -11,9 +11,9 @@ from ..live.scanner import Scanner
 from ..model.errors import UnreadableError
 from ..model.matcher import Matcher, TurnFilter
 from ..render.facts import prompt_line
-from ..render.lens import Lens
 from ..render.plain import clean
-from ..sessions.catalogue import Listing, Shelf, newest_first, settled
+from ..render.text import TextRenderer
+from ..sessions.catalogue import Listing, Shelf, newest_first, with_exact_title
 from ..sessions.diagnosis import as_text, examine
 from ..sessions.search import Searcher
 from ..sources import open_sources
@@ -117,7 +117,7 @@ class Service:
 
             def steps(scanner: Scanner) -> Iterator[Listing | None]:
                 for listing in [item for item in listings if item.source is scanner.source]:
-                    yield settled(listing)
+                    yield with_exact_title(listing)
                     if listing.running and listing.entry:
                         yield from _note_activity(listing, listing.shelf.reader(listing.entry), doing)
 
@@ -133,7 +133,7 @@ class Service:
         def describe(listing: Listing, reader: Reader) -> wire.Preview:
             turns = reader.outline.turns
             prompts = [turn for turn in turns if turn.kind == "prompt"] or turns
-            first, last = (prompt_line(prompts[end], Lens(), 160) if prompts else "" for end in (0, -1))
+            first, last = (prompt_line(prompts[end], TextRenderer(), 160) if prompts else "" for end in (0, -1))
             start = millis(turns[0].time) or None if turns else None
             return wire.Preview(first=first, last=last, prompts=len(turns), start=start, size=listing.stamp.size)
 

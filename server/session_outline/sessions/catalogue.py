@@ -193,12 +193,12 @@ def merge(shelves: Iterable[Shelf]) -> list[Listing]:
     return newest_first(found.values())
 
 
-def settled(listing: Listing) -> Listing:
+def with_exact_title(listing: Listing) -> Listing:
     """The listing with its exact title, which may take a scan of the whole file."""
     if listing.entry is None:
         return listing
     try:
-        listing.entry.settle()
+        listing.entry.resolve_title()
         return listing._replace(summary=listing.entry.summary() or listing.summary)
     except UnreadableError:
         return listing

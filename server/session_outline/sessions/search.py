@@ -11,7 +11,7 @@ from itertools import accumulate
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from ..model.changes import Change, changes
+from ..model.changes import FileChange, changes
 from ..model.errors import UnreadableError
 from ..model.matcher import SEPARATOR, Matcher, fold, texts_of
 from ..model.paths import comparable, join, relative
@@ -34,7 +34,7 @@ class Hit(NamedTuple):
     time: float | None
     text: str
     """The whole text in which the match lies, so that it can be masked before it is cut."""
-    change: Change | None = None
+    change: FileChange | None = None
     file: int | None = None
     """The place of `change` among the turn's changes."""
 

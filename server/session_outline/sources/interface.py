@@ -69,7 +69,7 @@ class Entry(ABC):
     def summary(self) -> Summary | None:
         """None if this is not a session: empty, bookkeeping only, or a subagent's. Free while `stamp` stays."""
 
-    def settle(self) -> None:
+    def resolve_title(self) -> None:
         """Make `summary` exact, where it was a guess from the two ends of a file. This may read all of it."""
         return
 

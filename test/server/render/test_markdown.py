@@ -5,12 +5,12 @@ import pytest
 from hostile import HOSTILE, assert_inert
 from session_outline.model.session import Turn
 from session_outline.render import html, markdown
-from session_outline.render.lens import Lens
 from session_outline.render.sanitise import sanitise
+from session_outline.render.text import TextRenderer
 
 
 def shown(text, **more):
-    return Lens(**more).markdown(text)
+    return TextRenderer(**more).markdown(text)
 
 
 @pytest.mark.parametrize("text", HOSTILE)
@@ -75,9 +75,9 @@ def test_past_a_budget_text_is_plain_and_whole(text):
 
 def test_a_long_paste_is_a_part_of_its_own():
     paste = "\n".join(f"line {number}" for number in range(20))
-    parts = Lens().prompt(Turn(f"See {paste} ok", "prompt", "k", None, 0, pastes=((4, 4 + len(paste)),)))
+    parts = TextRenderer().prompt(Turn(f"See {paste} ok", "prompt", "k", None, 0, pastes=((4, 4 + len(paste)),)))
     assert [lines for _, lines in parts] == [0, 20, 0]
 
 
 def test_a_line_has_no_control_or_override_but_keeps_joiners():
-    assert Lens().line("a\x1b]0;title\x07\x1b[31m\x00b\u202e\u2066\r\n👩‍💻 می‌خواهم\x9b") == "ab 👩‍💻 می‌خواهم"
+    assert TextRenderer().line("a\x1b]0;title\x07\x1b[31m\x00b\u202e\u2066\r\n👩‍💻 می‌خواهم\x9b") == "ab 👩‍💻 می‌خواهم"

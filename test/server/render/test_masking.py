@@ -2,8 +2,8 @@
 
 import pytest
 
-from session_outline.render.lens import Lens
 from session_outline.render.masking import mask_parts
+from session_outline.render.text import TextRenderer
 
 
 def mask(text, emails=False):
@@ -85,10 +85,14 @@ def test_exports_also_mask_addresses():
 
 def test_masking_comes_before_cutting_colouring_and_the_removal_of_escapes_cannot_undo_it():
     key = "ghp_" + RANDOM
-    assert Lens().line(f"Use {key}", 20) == "Use [masked]"
-    assert RANDOM[:8] not in Lens(query=RANDOM[8:20]).snippet("x " * 100 + key, 40)
-    assert "hunter" not in Lens().markdown('```python\npassword = "hunter2"\n```')
-    assert Lens().text(key[:10] + "\x1b[0m" + key[10:]) == Lens().exact(key[:10] + "\x00" + key[10:]) == "[masked]"
+    assert TextRenderer().line(f"Use {key}", 20) == "Use [masked]"
+    assert RANDOM[:8] not in TextRenderer(query=RANDOM[8:20]).snippet("x " * 100 + key, 40)
+    assert "hunter" not in TextRenderer().markdown('```python\npassword = "hunter2"\n```')
+    assert (
+        TextRenderer().text(key[:10] + "\x1b[0m" + key[10:])
+        == TextRenderer().masked_keeping_controls(key[:10] + "\x00" + key[10:])
+        == "[masked]"
+    )
 
 
 def test_a_secret_across_two_parts():

@@ -33,12 +33,12 @@ class ClaudeEntry(FileEntry):
         self._leaves: set[str] = set()
         self._opened = False
         """Whether the first prompt has been seen. A session can begin with commands."""
-        self._settled = False
+        self._title_is_exact = False
 
     def reader(self) -> ClaudeReader:
         return ClaudeReader(Tail(self.path), self._files)
 
-    def glance(self, file: BinaryIO, start: int, end: int) -> Summary | None:
+    def summarise_range(self, file: BinaryIO, start: int, end: int) -> Summary | None:
         if start and (self._opened or start > _OPENING_WINDOW):
             self._read_titles(file, start, end)
         elif not self._read_opening(file, end):
@@ -58,7 +58,7 @@ class ClaudeEntry(FileEntry):
                 break
         self._opening = Summary(outline.name, outline.cwd, 0.0)
         self._titles, self._leaves = parser.titles, set(parser.first_at)
-        self._settled = end - reached <= _TITLE_WINDOW and not parser.titles.summaries
+        self._title_is_exact = end - reached <= _TITLE_WINDOW and not parser.titles.summaries
         self._read_titles(file, max(reached, end - _TITLE_WINDOW), end)
         return bool(outline.turns)
 
@@ -68,7 +68,7 @@ class ClaudeEntry(FileEntry):
             for line in batch.lines:
                 if not line.startswith(_MESSAGE) and _TITLE.search(line) and (record := decode(line)):
                     self._titles.take(record)
-        self._settled = self._settled and len(self._titles.summaries) == known
+        self._title_is_exact = self._title_is_exact and len(self._titles.summaries) == known
 
     def _read_ending(self, file: BinaryIO, start: int, end: int) -> Summary:
         summary = self._summary or self._opening._replace(last_active=self.stamp.modified_ns / 1e9)
@@ -91,8 +91,8 @@ class ClaudeEntry(FileEntry):
         title = self._titles.best(self._leaves.__contains__, self._files.chose_title)
         return summary._replace(title=title or self._opening.title, cwd=self._opening.cwd)
 
-    def settle(self) -> None:
-        if self.summary() is None or self._settled:
+    def resolve_title(self) -> None:
+        if self.summary() is None or self._title_is_exact:
             return
         with open_regular(self.path) as (file, stamp):
             self._titles = Titles()
@@ -100,7 +100,7 @@ class ClaudeEntry(FileEntry):
             if self._titles.summaries and not (self._titles.custom or self._titles.generated):
                 lines = (line for batch in forward(file, 0, stamp.size) for line in batch.lines)
                 self._leaves = held_uuids(set(self._titles.summaries), lines)
-        self._settled = True
+        self._title_is_exact = True
         self._summary = self._summary and self._titled(self._summary)
 
     def typed_at(self, line: bytes) -> float | None:

@@ -43,7 +43,7 @@ class CodexEntry(FileEntry):
         title = summary and self._store.title(self.id)
         return summary._replace(title=title) if summary and title else summary
 
-    def glance(self, file: BinaryIO, start: int, end: int) -> Summary | None:
+    def summarise_range(self, file: BinaryIO, start: int, end: int) -> Summary | None:
         last = self.rollouts[-1]
         header = last.header()
         if header is None or (start == 0 and not self._read_opening(file, end, alone=header.base is None)):

@@ -44,7 +44,7 @@ class CheckpointEntry(Entry):
     def summary(self) -> Summary:
         return self._summary
 
-    def settle(self) -> None:
+    def resolve_title(self) -> None:
         # The list of prompts has injected text too, which opens with a tag.
         if self._summary.title[:1] in ("", "<", "#"):
             self._summary = self._summary._replace(title=self.reader().read_all().name)

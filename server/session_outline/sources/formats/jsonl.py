@@ -156,7 +156,7 @@ class FileEntry(Entry):
         self._prompts_end = 0
 
     @abstractmethod
-    def glance(self, file: BinaryIO, start: int, end: int) -> Summary | None:
+    def summarise_range(self, file: BinaryIO, start: int, end: int) -> Summary | None:
         """Summarise, having seen the lines before `start` already. At 0, forget what was seen."""
 
     def typed_at(self, line: bytes) -> float | None:
@@ -173,7 +173,7 @@ class FileEntry(Entry):
                 if self._summary is None or self._bookmark is None or not self._bookmark.holds(file, stamp):
                     self._summary, self._end, self._prompted, self._prompts_end = None, 0, 0.0, 0
                 self._bookmark = mark = Bookmark.at_end(file, stamp)
-                self._summary = self.glance(file, self._end, stamp.size)
+                self._summary = self.summarise_range(file, self._end, stamp.size)
                 unfinished = () if mark.last.endswith(b"\n") else backward(file, self._end, stamp.size)
                 self._end = next(iter(unfinished), (stamp.size,))[0]
             self._looked = self.stamp

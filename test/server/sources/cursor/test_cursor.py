@@ -197,13 +197,16 @@ def test_a_transcript_file(machine):
     write_transcript(
         machine,
         "c1",
-        [message("user", "<user_query>Look</user_query>"), message("assistant", "Seen")],
+        [message("user", "<user_query>Look</user_query>"), message("assistant", "ChangeCursor")],
         "subagents/s.jsonl",
     )
     reader = machine.reader()
     work = reader.work(0)
     assert (machine.ids(), pairs(reader.outline), reader.usage()) == (["c1"], [("Go", "Done")], None)
-    assert (steps(work)[0], work.calls[1].subagent.turn.answer) == (("Write", f"{CWD}/a.md", "unrecorded"), "Seen")
+    assert (steps(work)[0], work.calls[1].subagent.turn.answer) == (
+        ("Write", f"{CWD}/a.md", "unrecorded"),
+        "ChangeCursor",
+    )
     assert read_session(path).turns[0].time.isoformat() == "2026-08-24T20:01:00+00:00"
 
 

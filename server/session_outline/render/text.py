@@ -21,7 +21,7 @@ def prompt_parts(turn: Turn) -> list[str]:
     return [turn.prompt[start:end] for start, end in pairwise([0, *chain(*long), len(turn.prompt)])]
 
 
-class Lens:
+class TextRenderer:
     def __init__(
         self,
         reveal: bool = False,
@@ -33,7 +33,7 @@ class Lens:
         self.has_secrets = False
         """Whether anything seen through it was masked, or would have been."""
 
-    def exact(self, text: str) -> str:
+    def masked_keeping_controls(self, text: str) -> str:
         """Masked but not cleaned, for formats that escape control characters."""
         # A control character in the middle of a key would hide it from the rules.
         cleaned = clean(text)

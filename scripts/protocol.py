@@ -32,8 +32,11 @@ def _interface(name: str, fields: list[str]) -> str:
 
 
 def _fields(shape: Any) -> list[str]:
-    hints = get_type_hints(shape).items()
-    return [f"{name}{'?' * (name in shape.__optional_keys__)}: {_type(hint)}" for name, hint in hints]
+    fields = []
+    for name, hint in get_type_hints(shape).items():
+        mark = "?" if name in shape.__optional_keys__ else ""
+        fields.append(f"{name}{mark}: {_type(hint)}")
+    return fields
 
 
 def _type(hint: Any) -> str:
@@ -43,7 +46,8 @@ def _type(hint: Any) -> str:
     if origin in (Union, UnionType):
         return " | ".join(map(_type, arguments))
     if origin is list:
-        return f"{_type(arguments[0])}[]"
+        item = _type(arguments[0])
+        return f"({item})[]" if " | " in item else f"{item}[]"
     if origin is dict:
         return f"Record<string, {_type(arguments[1])}>"
     return str(_SCALARS.get(hint) or hint.__name__)

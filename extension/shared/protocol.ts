@@ -8,29 +8,31 @@ export interface Requests {
   closeView: [OpenView, null];
   pin: [Pin, null];
   reading: [Reading, null];
-  sessions: [ListSessions, SessionInfo[]];
-  preview: [OfSession, Preview];
+  sessions: [ListSessions, SessionList];
+  preview: [SessionParams, Preview];
   locate: [Locate, string | null];
-  route: [OfSession, Route];
+  route: [SessionParams, Route];
   diagnose: [Nothing, string];
-  filter: [Filter, Filtered];
-  marks: [OfTurns, string[]];
-  fileCounts: [OfTurns, number[]];
-  body: [OfWork, Body];
-  work: [OfWork, WorkInfo];
-  steps: [OfFold, Steps];
-  call: [OfPart, CallInfo];
-  images: [OfTurn, ImageInfo[]];
-  summary: [OfTurn, string];
-  text: [OfPart, string];
-  diff: [OfFile, Diff];
-  file: [OfFile, Location];
-  search: [Search, Searched];
-  export: [ExportTo, null];
+  filter: [FilterParams, Filtered];
+  marks: [MarksParams, Record<string, string>];
+  fileCount: [TurnParams, number];
+  turn: [TurnParams, TurnInfo];
+  steps: [FoldParams, Steps];
+  call: [CallParams, CallInfo];
+  images: [TurnParams, ImageInfo[]];
+  text: [PartParams, string];
+  summary: [CompactionParams, string];
+  summaryText: [CompactionParams, string];
+  diff: [FileParams, Diff];
+  file: [FileParams, Location];
+  mention: [MentionParams, Location];
+  search: [SearchParams, Searched];
+  export: [ExportParams, null];
 }
 
 export interface Notifications {
-  change: Change;
+  change: RowsUpdate;
+  sessionsChanged: Nothing;
   attention: Attention;
   wait: Wait;
   hits: Hits;
@@ -62,7 +64,7 @@ export interface SessionInfo {
 
 export interface Row {
   key: string;
-  rev: number;
+  revision: number;
   text: string;
   time: number | null;
   kind?: "prompt" | "command" | "shell";
@@ -84,12 +86,26 @@ export interface Origin {
   title: string;
 }
 
+export interface ActivityStep {
+  depth: number;
+  text: string;
+  name?: string;
+  outcome?: "pending" | "ok" | "failed" | "refused" | "interrupted" | "unrecorded";
+}
+
+export interface Activity {
+  turn: string;
+  steps: ActivityStep[];
+  files: string[];
+}
+
 export interface Head {
   session?: SessionInfo;
   branches?: string[];
   pullRequest?: string;
   forkedFrom?: Origin;
-  compactions?: number[];
+  compactions?: (string | null)[];
+  activity?: Activity;
   skipped?: number;
   pinned?: boolean;
   other?: SessionInfo;
@@ -98,12 +114,19 @@ export interface Head {
   progress?: number;
 }
 
-export interface Change {
+export interface KeptRows {
+  first: string;
+  last: string;
+}
+
+export interface RowsUpdate {
   view: string;
-  number: number;
+  serial: number;
   head: Head;
-  start: number;
-  rows: Row[];
+  before: Row[];
+  kept: KeptRows | null;
+  changed: Row[];
+  after: Row[];
 }
 
 export interface OpenView {
@@ -119,14 +142,16 @@ export interface Reading {
   reading: boolean;
 }
 
-export interface OfSession {
+export interface SessionParams {
   session: string;
 }
 
-export interface OfTurn {
+export interface TurnParams {
   session: string;
-  turn: number;
+  turn: string;
+  path?: number[];
   query?: string;
+  tools?: boolean;
   reveal?: boolean;
 }
 
@@ -152,13 +177,6 @@ export interface Fold {
   matched: boolean;
 }
 
-export interface Body {
-  prompt: PromptPart[];
-  shown: Step[];
-  thinking: Fold;
-  hasSecrets: boolean;
-}
-
 export interface FileInfo {
   name: string;
   path: string;
@@ -181,33 +199,25 @@ export interface Card {
   reply?: string;
 }
 
-export interface WorkInfo {
+export interface TurnInfo {
+  prompt: PromptPart[];
+  thinking: Fold;
   earlier: Fold;
-  files: FileInfo[];
   cards: Card[];
+  shown: Step[];
+  files: FileInfo[];
   cost: string[];
-  latest: Step[];
-  unsettled: boolean;
   hasSecrets: boolean;
   commit?: string;
 }
 
-export interface OfWork {
+export interface FoldParams {
   session: string;
-  turn: number;
-  query?: string;
-  reveal?: boolean;
+  turn: string;
   path?: number[];
-  tools?: boolean;
-}
-
-export interface OfFold {
-  session: string;
-  turn: number;
   query?: string;
-  reveal?: boolean;
-  path?: number[];
   tools?: boolean;
+  reveal?: boolean;
   fold: "thinking" | "earlier";
   start: number | null;
   count: number;
@@ -220,16 +230,33 @@ export interface Steps {
   hasSecrets: boolean;
 }
 
-export interface OfPart {
+export interface PartParams {
   session: string;
-  turn: number;
-  query?: string;
-  reveal?: boolean;
+  turn: string;
   path?: number[];
+  query?: string;
   tools?: boolean;
-  part: "prompt" | "answer" | "segment" | "input" | "output" | "plan" | "summary" | "commit";
+  reveal?: boolean;
+  part: "prompt" | "answer" | "segment" | "input" | "output" | "plan" | "commit";
   index?: number;
   block?: number;
+}
+
+export interface CallParams {
+  session: string;
+  turn: string;
+  path?: number[];
+  query?: string;
+  tools?: boolean;
+  reveal?: boolean;
+  index: number;
+}
+
+export interface CompactionParams {
+  session: string;
+  compaction: number;
+  block?: number;
+  reveal?: boolean;
 }
 
 export interface Excerpt {
@@ -241,6 +268,7 @@ export interface CallInfo {
   input: Excerpt;
   output: Excerpt;
   hasSecrets: boolean;
+  trouble?: string;
 }
 
 export interface ImageInfo {
@@ -248,33 +276,42 @@ export interface ImageInfo {
   reason: string;
 }
 
-export interface OfTurns {
+export interface MarksParams {
   session: string;
-  turns: number[];
-  query?: string;
+  turns: string[];
+  query: string;
 }
 
-export interface Filter {
+export interface FilterParams {
   session: string;
   query: string;
 }
 
 export interface Filtered {
   query: string;
-  turns: string;
+  first: string | null;
+  matching: number[];
+  unfold: number[];
   matches: number;
 }
 
-export interface OfFile {
+export interface FileParams {
   session: string;
-  turn: number;
+  turn: string;
+  path?: number[];
   query?: string;
+  tools?: boolean;
   reveal?: boolean;
-  file?: number;
-  mention?: string;
+  file: number;
+}
+
+export interface MentionParams {
+  session: string;
+  mention: string;
 }
 
 export interface Diff {
+  number: number;
   name: string;
   before: string;
   after: string;
@@ -288,6 +325,11 @@ export interface Location {
 
 export interface ListSessions {
   exact?: boolean;
+}
+
+export interface SessionList {
+  sessions: SessionInfo[];
+  troubles: string[];
 }
 
 export interface Preview {
@@ -336,7 +378,7 @@ export interface Wait {
   actedAt: number;
 }
 
-export interface Search {
+export interface SearchParams {
   token: number;
   query: string;
   all?: boolean;
@@ -349,7 +391,8 @@ export interface HitInfo {
   agent: string;
   title: string;
   lastActive: number;
-  turn: number;
+  turn: string;
+  number: number;
   time: number | null;
   snippet: string;
   marks: number[][];
@@ -369,11 +412,11 @@ export interface Searched {
   troubles: string[];
 }
 
-export interface ExportTo {
+export interface ExportParams {
   session: string;
   path: string;
   format: "md" | "html";
-  turn?: number;
+  turn?: string;
   steps?: boolean;
   thinking?: boolean;
   replace?: boolean;

@@ -1,9 +1,18 @@
 """Read the prompts and answers of coding agents' sessions. Nothing here is masked."""
 
-from .library import Session, Sessions, Turn, parse_session, read_session
+from .library import Session, Sessions, Turn, UnreadableWarning, parse_session, read_session
 from .model.errors import UnreadableError
 from .model.session import Usage
 from .model.version import VERSION
 
 __version__ = VERSION
-__all__ = ["Session", "Sessions", "Turn", "UnreadableError", "Usage", "parse_session", "read_session"]
+__all__ = [
+    "Session",
+    "Sessions",
+    "Turn",
+    "UnreadableError",
+    "UnreadableWarning",
+    "Usage",
+    "parse_session",
+    "read_session",
+]

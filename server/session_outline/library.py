@@ -2,24 +2,35 @@
 
 import os
 import time
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from .model.errors import NoSuchSessionError, UnreadableError
+from .model.jobs import finish
 from .model.paths import comparable, is_within
 from .model.session import Segment, TurnKind, Usage
 from .render.plain import clean, one_line
 from .sessions.catalogue import Catalogue, Listing
-from .sources import AGENTS, open_file, open_sources, recognise
-from .sources.formats.jsonl import lines_of
-from .sources.interface import Entry, Reader
-from .system.tail import Blob
+from .sessions.lookup import Lookup
+from .sessions.open_session import OpenSession, open_records
+from .sources import AGENTS, open_file, open_sources
+from .sources.interface import Entry
 from .system.workspace import Workspace
 
 StrPath = str | os.PathLike[str]
 _LISTING_KEPT = 1.0
+
+
+class UnreadableWarning(UserWarning):
+    """`Sessions` leaves out something that it cannot read."""
+
+
+class _UnreadableKeyError(UnreadableError, KeyError):
+    """The id is no key of the mapping, because its transcript cannot be read."""
 
 
 class Turn(NamedTuple):
@@ -33,14 +44,15 @@ class Turn(NamedTuple):
 class Session:
     """A session as it was when read. `usage`, `start`, `end` and `ended_mid_turn` read it again on first use."""
 
-    def __init__(self, session: str | None, agent: str, reader: Reader) -> None:
-        outline = reader.read_all()
-        self._reader = reader
-        self.id: str | None = session or outline.id
+    def __init__(self, id: str | None, agent: str, session: OpenSession) -> None:
+        outline = finish(session.read())
+        self._session = session
+        self._last_key = outline.turns[-1].key if outline.turns else None
+        self.id: str | None = id or outline.id
         self.agent: str = agent
         self.title: str = one_line(clean(outline.name), 200)
         self.cwd: str | None = outline.cwd
-        self.branches: list[str] = outline.branches
+        self.branches: list[str] = list(outline.branches)
         self.turns: list[Turn] = [
             Turn(turn.prompt, turn.kind, turn.answer, turn.rewound, _datetime(turn.time)) for turn in outline.turns
         ]
@@ -53,11 +65,11 @@ class Session:
     @cached_property
     def usage(self) -> Usage | None:
         """With its subagents'. None where the agent records no tokens."""
-        return self._reader.usage()
+        return self._session.usage()
 
     @cached_property
     def _span(self) -> tuple[float, float] | None:
-        return self._reader.span()
+        return self._session.span()
 
     @property
     def start(self) -> datetime | None:
@@ -70,9 +82,9 @@ class Session:
     @cached_property
     def ended_mid_turn(self) -> bool:
         """The last prompt's turn stops short of an answer: it is running, or was cut off, interrupted or failed."""
-        if not self.turns:
+        if self._last_key is None:
             return False
-        steps = self._reader.work(len(self.turns) - 1).steps
+        steps = finish(self._session.work(self._last_key)).steps
         if not steps:
             return self.turns[-1].kind == "prompt"
         return not (isinstance(steps[-1], Segment) and steps[-1].kind in ("text", "output"))
@@ -81,12 +93,12 @@ class Session:
 def read_session(path: StrPath) -> Session:
     """Read a transcript of any known agent. Raises `UnreadableError`, with the cause."""
     source, entry = open_file(os.path.abspath(path), open_sources())
-    return Session(entry.id, source.agent, entry.reader())
+    return Session(entry.id, source.agent, OpenSession.of_entry(entry))
 
 
 def parse_session(records: Iterable[object]) -> Session:
     """A session from a transcript's parsed lines. It touches no file."""
-    return Session(None, *recognise(Blob(lines_of(records))))
+    return Session(None, *open_records(records))
 
 
 class Sessions(Mapping[str, Session]):
@@ -109,18 +121,20 @@ class Sessions(Mapping[str, Session]):
         `projects` keeps the sessions whose directory has one of these texts in it. `skip_temp` leaves out those
         that were recorded under a temporary folder.
         """
-        roots = root if isinstance(root, Mapping) else {} if root is None else {AGENTS[0]: root}
+        roots = _by_agent(root)
         sources = open_sources(agents or roots or None, {agent: os.fspath(path) for agent, path in roots.items()})
         workspace = Workspace([] if cwd is None else [os.fspath(cwd)], [os.fspath(path) for path in previous_paths])
-        self._catalogue = Catalogue(sources, workspace, everywhere=cwd is None)
-        self._since_days, self._skip_temp = since_days, skip_temp
-        self._projects = [projects] if isinstance(projects, str) else None if projects is None else list(projects)
-        self._known: dict[str, Listing] = {}
-        self._known_at = 0.0
+        self._catalogue = Catalogue(sources, workspace, all_projects=cwd is None)
+        self._since_days = since_days
+        self._skipped_folders = _temporary_folders() if skip_temp else []
+        if isinstance(projects, str):
+            projects = [projects]
+        self._projects = None if projects is None else list(projects)
+        self._warned: set[str] = set()
 
     def __getitem__(self, id: str) -> Session:
         listing, entry = self._find(id)
-        return Session(id, listing.source.agent, entry.reader())
+        return Session(id, listing.source.agent, OpenSession.of_entry(entry))
 
     def __contains__(self, id: object) -> bool:
         try:
@@ -129,10 +143,16 @@ class Sessions(Mapping[str, Session]):
             return False
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._refresh())
+        return iter(self._ids())
 
     def __len__(self) -> int:
-        return len(self._refresh())
+        return len(self._ids())
+
+    @property
+    def troubles(self) -> list[str]:
+        """What cannot be read, and so is left out, each with its cause."""
+        self._catalogue.refresh()
+        return self._catalogue.troubles
 
     def path_of(self, id: str) -> Path:
         """The session's file, or the database or repository that holds it."""
@@ -142,7 +162,7 @@ class Sessions(Mapping[str, Session]):
         """An opaque token that changes when a session's file is added, removed or written. No transcript is read."""
         import hashlib
 
-        entries = [entry for shelf in self._catalogue.shelves for entry in shelf.discover()]
+        entries = [entry for catalogue in self._catalogue.by_source for entry in finish(catalogue.discover()).entries]
         stamps = sorted((entry.path, entry.id, entry.stamp) for entry in entries if id in (None, entry.id))
         return hashlib.blake2b(ascii(stamps).encode(), digest_size=16).hexdigest()
 
@@ -150,31 +170,41 @@ class Sessions(Mapping[str, Session]):
         return self.revision(id) != token
 
     def _find(self, id: str) -> tuple[Listing, Entry]:
-        listing = self._known.get(id)
-        # Listing anew for each id would make a loop over all of them quadratic.
-        fresh = time.monotonic() - self._known_at < _LISTING_KEPT
-        if not (fresh and listing and listing.entry and os.path.exists(listing.entry.path)):
-            listing = self._refresh().get(id)
-        if listing is None or listing.entry is None:
-            raise KeyError(id)
-        return listing, listing.entry
+        # A recent listing serves, unless it lacks the session or the file has gone since.
+        for max_age in (_LISTING_KEPT, 0.0):
+            try:
+                listing = Lookup(id, max_age=max_age).run(self._catalogue.by_source)
+            except NoSuchSessionError:
+                continue
+            except UnreadableError as error:
+                if max_age:
+                    continue
+                raise _UnreadableKeyError(str(error)) from None
+            if listing.entry and os.path.exists(listing.entry.path) and self._is_wanted(listing):
+                return listing, listing.entry
+        raise KeyError(id)
 
-    def _refresh(self) -> dict[str, Listing]:
-        oldest = 0.0 if self._since_days is None else time.time() - self._since_days * 86400
-        temporary = _temporary_folders() if self._skip_temp else []
+    def _ids(self) -> list[str]:
+        listings = self._catalogue.refresh()
+        for trouble in self._catalogue.troubles:
+            if trouble not in self._warned:
+                self._warned.add(trouble)
+                warnings.warn(trouble, UnreadableWarning, stacklevel=3)
+        return [listing.id for listing in listings if listing.entry and self._is_wanted(listing)]
 
-        def wanted(cwd: str) -> bool:
-            if any(is_within(comparable(cwd), folder) for folder in temporary):
-                return False
-            return self._projects is None or any(project in cwd for project in self._projects)
+    def _is_wanted(self, listing: Listing) -> bool:
+        cwd = listing.summary.cwd or ""
+        if self._since_days is not None and listing.summary.last_active < time.time() - self._since_days * 86400:
+            return False
+        if any(is_within(comparable(cwd), folder) for folder in self._skipped_folders):
+            return False
+        return self._projects is None or any(project in cwd for project in self._projects)
 
-        self._known = {
-            listing.id: listing
-            for listing in self._catalogue.refresh()
-            if listing.entry and listing.summary.last_active >= oldest and wanted(listing.summary.cwd or "")
-        }
-        self._known_at = time.monotonic()
-        return self._known
+
+def _by_agent(root: StrPath | Mapping[str, StrPath] | None) -> Mapping[str, StrPath]:
+    if root is None:
+        return {}
+    return root if isinstance(root, Mapping) else {AGENTS[0]: root}
 
 
 def _temporary_folders() -> list[str]:

@@ -65,11 +65,11 @@ def lists(bench):
             time.sleep(1)
             start = time.perf_counter()
             sidecar.notify("workspace/didChangeConfiguration", {"settings": {"sources": ["claude"]}})
-            found = sidecar.ask("sessions")
+            found = sidecar.sessions()
             firsts.append(time.perf_counter() - start)
             assert len(found) == len(truths)
-            exacts.append(timed(lambda: sidecar.ask("sessions", exact=True))[0])
-            laters += [timed(lambda: sidecar.ask("sessions"))[0] for _ in range(5)]
+            exacts.append(timed(lambda: sidecar.sessions(exact=True))[0])
+            laters += [timed(lambda: sidecar.sessions())[0] for _ in range(5)]
     report("Sidecar: all rows, from nothing", statistics.median(firsts))
     report("Sidecar: again, unchanged", statistics.median(laters))
     report("Sidecar: then every file scanned for a rename", statistics.median(exacts))

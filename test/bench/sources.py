@@ -128,8 +128,8 @@ def features(folder, cwd, turns):
         sidecar.until(lambda: len(sidecar.rows) == turns)
         time.sleep(1)
         for work, job in (
-            ("Sidecar: filter", lambda _: sidecar.ask("filter", session=sidecar.shown, query="once")["turns"]),
-            ("Sidecar: open a turn", lambda turn: sidecar.about("body", turn) and sidecar.about("work", turn)["files"]),
+            ("Sidecar: filter", lambda _: sidecar.ask("filter", session=sidecar.shown, query="once")["matching"]),
+            ("Sidecar: open a turn", lambda turn: sidecar.about("turn", turn)["files"]),
             ("Sidecar: diff", lambda turn: sidecar.about("diff", turn, file=0)["after"]),
             ("Sidecar: preview", lambda _: sidecar.ask("preview", session=sidecar.shown)["prompts"]),
         ):

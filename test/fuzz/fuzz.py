@@ -15,20 +15,20 @@ sys.path.append(str(ROOT / "test" / "server" / "support"))
 
 with atheris.instrument_imports(include=["session_outline", "markdown_it"]):
     from hostile import HOSTILE, assert_inert
-    from outlines import reader_of
+    from outlines import read_all, reader_of, work_at
     from repository import compact
     from rollout import PATCH, Rollout
-    from session_outline.export.document import Export
+    from session_outline.export.document import Export, Options
     from session_outline.export.markdown import MarkdownDocument, _is_inert
     from session_outline.model.changes import changes
     from session_outline.model.errors import UnreadableError
     from session_outline.model.records import decode
-    from session_outline.model.session import Outline
+    from session_outline.model.session import Outline, Work
     from session_outline.render.markdown import OverBudgetError
     from session_outline.render.masking import MASK, mask_parts
     from session_outline.render.text import TextRenderer
     from session_outline.sources import recognise
-    from session_outline.sources.cursor.bubbles import outline_of, read_bubble, work_of
+    from session_outline.sources.cursor.bubbles import add_to_work, outline_of, read_bubble
     from session_outline.sources.cursor.transcripts import _text_records
     from session_outline.sources.entire.git import tree_entries
     from session_outline.sources.formats.patches import edit_from_diff, edits_from_patch
@@ -41,9 +41,10 @@ def lines(data):
     with suppress(UnreadableError):
         sound = all(decode(line) for line in data.splitlines()) and _has_no_repeated_key(data)
         reader = reader_of(data) if sound else recognise(Blob(data))[1]
-        for index in range(len(reader.read_all().turns)):
-            for change in changes(reader.work(index), reader.outline.cwd):
+        for index in range(len(read_all(reader).turns)):
+            for change in changes(work_at(reader, index), reader.outline.cwd):
                 assert len(change.sides) == 2
+                assert change.added >= 0
         reader.usage(), reader.span()
 
 
@@ -62,7 +63,10 @@ def bubbles(data):
     found = [read_bubble(str(number), record, 0) for number, record in enumerate(records)]
     for turn in outline_of(found).turns:
         own = slice(turn.start // 2, turn.end // 2)
-        changes(work_of(turn, found[own], [record or {} for record in records[own]], lambda _: "x"), "/p")
+        work = Work(turn)
+        for index, (bubble, record) in enumerate(zip(found[own], records[own], strict=True)):
+            add_to_work(work, index, bubble, record or {}, lambda _: "x")
+        assert all(change.added >= 0 for change in changes(work, "/p"))
 
 
 def small_forms(data):
@@ -81,7 +85,7 @@ def renderer(data):
     text = data.decode("utf-8", "replace")
     assert_inert(TextRenderer(query=text[:3], is_file=lambda _: True).markdown(text))
     with suppress(OverBudgetError):
-        assert _is_inert(MarkdownDocument(Export(Outline(), None, "")).markdown(text))
+        assert _is_inert(MarkdownDocument(Export(Outline(), None, "", Options())).markdown(text))
 
 
 def line_seeds():

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from agent import Agent
+from outlines import read_all
 from session_outline.sessions.catalogue import Catalogue
 from session_outline.sources import open_sources
 from session_outline.sources.claude.folders import folder_name
@@ -42,7 +43,7 @@ class Machine:
 
     def reader(self, *folders):
         reader = self.listings(*folders)[0].entry.reader()
-        reader.read_all()
+        read_all(reader)
         return reader
 
     def sidecar(self, *folders, **more):

@@ -82,7 +82,7 @@ def test_the_bundle_runs_alone_with_or_without_a_native_folder(machine, native):
     sidecar = machine.sidecar(command=command, cwd=machine.folder, env=os.environ | {"PYTHONPATH": str(machine.folder)})
     transcript.user("Two").save()
     sidecar.until(lambda: sidecar.prompts == ["One \ufffd", "Two"])
-    assert "code-keyword" in sidecar.about("body")["shown"][0]["html"]
+    assert "code-keyword" in sidecar.about("turn")["shown"][0]["html"]
     report = sidecar.ask("diagnose")
     assert report.splitlines()[0].endswith(", orjson" if native else ", json")
     assert ("cannot unpack" in report) == (not native and sys.version_info < (3, 14))

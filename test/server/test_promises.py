@@ -33,18 +33,18 @@ def contents(folder):
 
 
 def use_everything(sidecar, export):
-    for session in [item["id"] for item in sidecar.ask("sessions", exact=True)]:
+    for session in [item["id"] for item in sidecar.sessions(exact=True)]:
         sidecar.ask("pin", session=session)
         sidecar.until(lambda session=session: sidecar.shown == session and sidecar.rows)
-        for name in ("preview", "route", "body", "work", "images"):
+        for name in ("preview", "route", "turn", "images"):
             sidecar.about(name)
         (
             sidecar.about("filter", query=PRIVATE),
             sidecar.about("export", path=str(export), format="html", steps=True, replace=True),
         )
-        sidecar.about("steps", fold="earlier", start=None, count=9), sidecar.about("call", part="output", index=0)
+        sidecar.about("steps", fold="earlier", start=None, count=9), sidecar.about("call", index=0)
         with pytest.raises(RequestError):
-            sidecar.about("file", mention=PRIVATE)
+            sidecar.about("mention", mention=PRIVATE)
     return sidecar.search(PRIVATE, all=True, tools=True), sidecar.ask("diagnose")
 
 
@@ -105,7 +105,7 @@ def test_no_path_id_or_link_leads_outside_the_store(machine):
 
     audit = machine.folder / "audit"
     sidecar = machine.sidecar(command=[sys.executable, "-c", AUDITED, str(audit), "serve"])
-    assert (len(sidecar.ask("sessions")), sidecar.search(PRIVATE, tools=True, all=True)) == (1, [])
+    assert (len(sidecar.sessions()), sidecar.search(PRIVATE, tools=True, all=True)) == (1, [])
     for id in (str(session), str(session.with_suffix("")), "../../../outside/session", "linked"):
         with pytest.raises(RequestError, match="no longer there"):
             sidecar.ask("preview", session=id)

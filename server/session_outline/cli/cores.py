@@ -23,7 +23,7 @@ _listings: dict[tuple[str, str], Listing] = {}
 
 
 def spread(job: Callable[[Listing], Iterable[T]], listings: list[Listing], options: Namespace) -> Iterator[Iterable[T]]:
-    """As `map(job, listings)`."""
+    """As `map(job, listings)`, but a None among a job's results may be left out."""
     batches = [listings[at : at + _AT_A_TIME] for at in range(0, len(listings), _AT_A_TIME)]
     workers, context = min(os.cpu_count() or 1, _MOST_WORKERS), multiprocessing.get_context("spawn")
     # An abrupt end would leave the pool's semaphores behind, and Python would print a warning of it.
@@ -60,4 +60,4 @@ def _end_with_parent() -> None:
 
 def _run(job: Callable[[Listing], Iterable[T]], keys: list[tuple[str, str]]) -> list[list[T] | None]:
     """None for a session that this worker did not find, as when its store was locked."""
-    return [list(job(_listings[key])) if key in _listings else None for key in keys]
+    return [list(filter(None, job(_listings[key]))) if key in _listings else None for key in keys]

@@ -2,16 +2,17 @@
 
 from argparse import Namespace
 
+from ..model.jobs import finish
 from ..render.plain import clean
-from ..sessions.diagnosis import SourceReport, as_text, examine, machine
+from ..sessions.diagnosis import as_text, examine, machine
 from .lookup import catalogue_of, is_much
 from .output import print_json, with_progress
 
 
 def run(options: Namespace) -> None:
     catalogue = catalogue_of(options)
-    shelves = with_progress(catalogue.shelves, "Parsing every line", is_much(catalogue.refresh()))
-    reports: list[SourceReport] = [report for shelf in shelves for report in examine(shelf) if report]
+    by_source = with_progress(catalogue.by_source, "Parsing every line", is_much(catalogue.refresh()))
+    reports = [finish(examine(of_source)) for of_source in by_source]
     folders = [] if options.all else catalogue.workspace.folders
     if options.json:
         print_json({"machine": machine(), "workspace": folders, "sources": reports})

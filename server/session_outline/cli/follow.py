@@ -7,12 +7,14 @@ import threading
 import time
 from argparse import Namespace
 
-from ..model.errors import UnreadableError
-from ..model.session import ChangeCursor
+from ..model.errors import NoSessionError, NoSuchSessionError, UnreadableError
+from ..model.jobs import finish
 from ..render.text import TextRenderer
-from ..sessions.catalogue import Catalogue, Listing
+from ..sessions.catalogue import Catalogue, Listing, SourceCatalogue
+from ..sessions.following import FollowedSession
+from ..sessions.lookup import Lookup
 from ..system.watch import Watcher
-from .lookup import NoSessionError, catalogue_of, entry_of, session
+from .lookup import catalogue_of, names_a_file, session, with_all_projects
 from .output import print_json, warn
 from .turns import as_json, print_turns
 
@@ -21,48 +23,55 @@ _POLL = 1.0
 
 def follow(options: Namespace) -> None:
     """It stays with one session, so that turn numbers keep their meaning."""
-    catalogue, renderer, woken = catalogue_of(options), TextRenderer(options.reveal), threading.Event()
-    listing = _first(catalogue, options.session)
-    entry = entry_of(listing)
-    reader, seen, printed = entry.reader(), ChangeCursor(), dict[int, int]()
-    watcher, quiet = Watcher(woken.set), False
+    catalogue, renderer = catalogue_of(options), TextRenderer(options.reveal)
+    listing = _wait_for_session(catalogue, options.session)
+    # A file that the user named is followed as that file, even if a store has a session with its id.
+    catalogues = [] if options.session and names_a_file(options.session) else with_all_projects(catalogue)
     title: str | None = renderer.line(listing.summary.title)
-    while not _reader_left():
-        watcher.watch([os.path.dirname(entry.path)])
+    followed, printed = FollowedSession(), dict[int, int]()
+    woken = threading.Event()
+    watcher = Watcher(woken.set)
+    while listing.entry and not _reader_left():
+        watcher.watch([os.path.dirname(listing.entry.path)])
         woken.clear()
-        failure = None
         try:
-            reader.read_all()
-        except UnreadableError as error:
-            failure = error
-        # A session can move, or go on in another file.
-        found = catalogue.find(listing.id) if failure or quiet else []
-        if moved := next((item.entry for item in found if item.id == listing.id and item.entry is not entry), None):
-            entry, reader, quiet = moved, moved.reader(), False
+            outline, changed = finish(followed.update(listing))
+        except UnreadableError:
+            before, listing = listing, _found_again(listing, catalogues)
+            if listing.entry is before.entry:
+                raise
             continue
-        if failure:
-            raise failure
-        turns = reader.outline.turns
-        for index in range(seen.first_changed(reader.outline), len(turns)):
-            value = as_json(index, turns[index], renderer)
-            if printed.get(index) == (mark := hash(tuple(value.values()))):
+        for index in changed:
+            turn = as_json(index, outline.turns[index], renderer)
+            digest = hash(repr(turn))
+            if printed.get(index) == digest:
                 continue
-            printed[index] = mark
+            printed[index] = digest
             if options.json:
-                print_json(value)
+                print_json(turn)
             else:
-                print_turns(title, [(index, turns[index])], renderer, page=False)
+                print_turns(title, [(index, outline.turns[index])], renderer, page=False)
                 title = None
-        quiet = not woken.wait(_POLL)
+        if not woken.wait(_POLL):
+            listing = _found_again(listing, catalogues)
 
 
-def _first(catalogue: Catalogue, name: str | None) -> Listing:
+def _found_again(listing: Listing, catalogues: list[SourceCatalogue]) -> Listing:
+    """A session can move, or go on in another file. One that is not found is left where it was."""
+    try:
+        found = Lookup(listing.id).run(catalogues)
+    except (NoSuchSessionError, UnreadableError):
+        return listing
+    return found if found.entry else listing
+
+
+def _wait_for_session(catalogue: Catalogue, name: str | None) -> Listing:
     """The session to follow, once it has a prompt."""
     told = False
     while True:
         try:
             listing = session(catalogue, name)
-            entry_of(listing)
+            listing.open()
             return listing
         except NoSessionError as error:
             if not told:

@@ -3,6 +3,7 @@
 import sys
 from argparse import Namespace
 
+from ..model.jobs import finish
 from ..render.plain import local_time
 from ..render.text import TextRenderer
 from ..sessions.catalogue import Listing, with_exact_title
@@ -12,7 +13,7 @@ from .output import iso, print_json, warn, with_progress
 
 def run(options: Namespace) -> None:
     found, renderer = sessions(options), TextRenderer(options.reveal)
-    listings = [with_exact_title(listing) for listing in with_progress(found, "Reading titles", is_much(found))]
+    listings = [finish(with_exact_title(listing)) for listing in with_progress(found, "Reading titles", is_much(found))]
     if options.json:
         return print_json([_as_json(listing, renderer) for listing in listings])
     if not listings:
@@ -43,10 +44,10 @@ def _as_json(listing: Listing, renderer: TextRenderer) -> dict[str, object]:
     }
 
 
-def _as_row(listing: Listing, renderer: TextRenderer, everywhere: bool) -> list[str]:
+def _as_row(listing: Listing, renderer: TextRenderer, all_projects: bool) -> list[str]:
     summary, run = listing.summary, listing.live
     status = f"waiting: {run.waiting_for} since {local_time(run.since)[-5:]}" if run and run.waiting_for else None
-    where = summary.cwd if everywhere else listing.place and listing.place.label
+    where = summary.cwd if all_projects else listing.place and listing.place.label
     notes = ", ".join(filter(None, [where, summary.branch, "scripted" if listing.scripted else None]))
     cells = [listing.id, local_time(summary.last_active), listing.source.agent, status or listing.status]
     return [renderer.line(cell) for cell in (*cells, summary.title or "(no prompt yet)", notes)]

@@ -4,18 +4,14 @@ import os
 import time
 from argparse import Namespace
 
-from ..model.errors import RefusalError, UnreadableError
+from ..model.errors import NoSessionError, NoSuchSessionError, RefusalError
 from ..model.session import Outline
-from ..sessions.catalogue import Catalogue, Listing
+from ..sessions.catalogue import Catalogue, Listing, SourceCatalogue
 from ..sessions.current import Chooser
+from ..sessions.lookup import Lookup
 from ..sources import open_sources
-from ..sources.interface import Entry
 from ..system.workspace import Workspace
 from .output import warn
-
-
-class NoSessionError(RefusalError):
-    """There may yet be one."""
 
 
 def workspace_of(options: Namespace) -> Workspace:
@@ -24,15 +20,14 @@ def workspace_of(options: Namespace) -> Workspace:
 
 def catalogue_of(options: Namespace) -> Catalogue:
     sources = open_sources(options.agent, dict(options.location))
-    return Catalogue(sources, workspace_of(options), everywhere=getattr(options, "all", False))
+    return Catalogue(sources, workspace_of(options), all_projects=getattr(options, "all", False))
 
 
 def sessions(options: Namespace) -> list[Listing]:
     catalogue = catalogue_of(options)
     listings = catalogue.refresh()
-    for shelf in catalogue.shelves:
-        for trouble in shelf.troubles:
-            warn(trouble)
+    for trouble in catalogue.troubles:
+        warn(trouble)
     return [listing for listing in listings if listing.summary.last_active >= options.since]
 
 
@@ -41,31 +36,28 @@ def is_much(listings: list[Listing]) -> bool:
 
 
 def session(catalogue: Catalogue, name: str | None) -> Listing:
+    """The session that an id, the start of one or a file's path names. With no name, the current one."""
     if name is None:
         choice = Chooser().choose(catalogue.refresh(), time.time())
         if choice is None:
             raise NoSessionError(nothing_found(catalogue))
         return choice.listing
-    if os.path.basename(name) != name or "." in name or os.path.isfile(name):
+    if names_a_file(name):
         if not os.path.lexists(name):
             raise RefusalError(f"there is no file {name}")
-        return catalogue.open(name)
-    everywhere = Catalogue(catalogue.sources, catalogue.workspace, everywhere=True)
-    found = catalogue.find(name) or everywhere.find(name)
-    if len(found) > 1:
-        raise RefusalError(f"{name} starts several ids: {', '.join(listing.id for listing in found[:5])}")
-    if not found:
-        for shelf in everywhere.shelves:
-            for _, _, reason in shelf.unreadable.values():
-                raise UnreadableError(reason)
-        raise RefusalError(f"no session's id starts with {name}; `session-outline list --all` lists them")
-    return found[0]
+        return catalogue.listing_of_file(name)
+    try:
+        return Lookup(name, abbreviated=True).run(with_all_projects(catalogue))
+    except NoSuchSessionError as error:
+        raise RefusalError(f"{error}; `session-outline list --all` lists them") from None
 
 
-def entry_of(listing: Listing) -> Entry:
-    if listing.entry is None:
-        raise NoSessionError(f"session {listing.id} is new, and has no prompt yet")
-    return listing.entry
+def names_a_file(name: str) -> bool:
+    return os.path.basename(name) != name or "." in name or os.path.isfile(name)
+
+
+def with_all_projects(catalogue: Catalogue) -> list[SourceCatalogue]:
+    return [*catalogue.by_source, *(of_source.for_all_projects() for of_source in catalogue.by_source)]
 
 
 def turn_index(options: Namespace, outline: Outline) -> int | None:
@@ -76,5 +68,5 @@ def turn_index(options: Namespace, outline: Outline) -> int | None:
 
 def nothing_found(catalogue: Catalogue) -> str:
     stores = ", ".join(store for source in catalogue.sources for store in source.stores())
-    troubles = "".join(f"; {trouble}" for shelf in catalogue.shelves for trouble in shelf.troubles)
+    troubles = "".join(f"; {trouble}" for trouble in catalogue.troubles)
     return f"no session of {catalogue.workspace.folders[0]} in {stores}{troubles}. Try --cwd, or `list --all`."

@@ -4,18 +4,19 @@ import difflib
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from ..model.changes import FileChange
-from ..model.errors import RefusalError, UnreadableError
+from ..model.errors import RefusalError
 from ..model.matcher import Matcher
 from ..model.paths import join
 from ..render.plain import local_time
 from ..render.text import TextRenderer
 from ..sessions.catalogue import Listing
-from ..sessions.search import Hit, Query, Searcher, spellings
-from .lookup import is_much, sessions, workspace_of
+from ..sessions.hits import Hit, Query, Trouble, spellings
+from ..sessions.search import Found, Results, Search
+from .lookup import catalogue_of, is_much
 from .output import iso, print_json, warn, with_progress
 
 
@@ -31,7 +32,11 @@ def run(options: Namespace) -> None:
     found = False
     for listing, hit in hits:
         found = True
-        about = [renderer.line(listing.id), str(hit.turn + 1), local_time(hit.time or listing.summary.last_active)]
+        about = [
+            renderer.line(listing.id),
+            str(hit.turn_index + 1),
+            local_time(hit.time or listing.summary.last_active),
+        ]
         snippet, diff = renderer.snippet(hit.text), _diff(hit.change, renderer) if hit.change else ""
         if sys.stdout.isatty():
             from .terminal import print_hit
@@ -42,29 +47,28 @@ def run(options: Namespace) -> None:
     return None if found else warn("nothing found" + ("" if options.all else "; --all looks in every project"))
 
 
-def _hits(options: Namespace, matcher: Matcher) -> Iterator[tuple[Listing, Hit]]:
-    listings, workspace = sessions(options), workspace_of(options)
-    paths = spellings(join(workspace.folders[0], os.path.expanduser(options.file)), workspace) if options.file else None
-    search, seen = partial(_search, Query(matcher, options.tools, paths)), set()
-    results: Iterator[Iterable[Hit | UnreadableError]] = map(search, listings)
+def _hits(options: Namespace, matcher: Matcher) -> Iterator[Found]:
+    catalogue, paths = catalogue_of(options), None
+    if options.file:
+        path = join(catalogue.workspace.folders[0], os.path.expanduser(options.file))
+        paths = spellings(path, catalogue.workspace)
+    search = Search(Query(matcher, options.tools, paths), catalogue.by_source, options.since)
+    for event in search.run(catalogue.by_source, mapper=partial(_map_sessions, options)):
+        if isinstance(event, Found):
+            yield event
+        elif isinstance(event, Trouble):
+            warn(event.message)
+
+
+def _map_sessions(options: Namespace, job: Callable[[Listing], Results], listings: list[Listing]) -> Iterator[Results]:
+    """As `map`, with a progress bar, and on several cores where that pays."""
+    results: Iterable[Results] = map(job, listings)
     if _is_worth_spreading(listings, options.tools):
         from .cores import spread
 
-        results = spread(search, listings, options)
-    for listing, found in zip(with_progress(listings, "Searching", is_much(listings)), results, strict=True):
-        for hit in found:
-            if isinstance(hit, UnreadableError):
-                warn(f"session {listing.id}: {hit}")
-            elif hit.key not in seen and (hit.time or options.since) >= options.since:
-                seen.add(hit.key)
-                yield listing, hit
-
-
-def _search(query: Query, listing: Listing) -> Iterator[Hit | UnreadableError]:
-    try:
-        yield from filter(None, Searcher(limit=0).hits(listing, query))
-    except UnreadableError as error:
-        yield error
+        results = spread(job, listings, options)
+    for _, found in zip(with_progress(listings, "Searching", is_much(listings)), results, strict=True):
+        yield found
 
 
 def _is_worth_spreading(listings: list[Listing], tools: bool) -> bool:
@@ -76,7 +80,7 @@ def _is_worth_spreading(listings: list[Listing], tools: bool) -> bool:
 def _as_json(listing: Listing, hit: Hit, renderer: TextRenderer) -> dict[str, object]:
     found: dict[str, object] = {
         "session": listing.id,
-        "turn": hit.turn + 1,
+        "turn": hit.turn_index + 1,
         "snippet": renderer.snippet(hit.text),
         "agent": listing.source.agent,
         "title": renderer.line(hit.title),

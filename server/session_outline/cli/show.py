@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from ..model.jobs import finish
 from ..model.session import Outline, Usage
 from ..render.text import TextRenderer
 from .lookup import catalogue_of, session, turn_index
@@ -15,16 +16,17 @@ def run(options: Namespace) -> None:
 
         return follow(options)
     listing, renderer = session(catalogue_of(options), options.session), TextRenderer(options.reveal)
-    reader = listing.entry.reader() if listing.entry else None
-    outline = reader.read_all() if reader else Outline()
+    opened = listing.open() if listing.entry else None
+    outline = finish(opened.read()) if opened else Outline()
     only = turn_index(options, outline)
     turns = [(index, turn) for index, turn in enumerate(outline.turns) if only in (None, index)]
-    if reader and not outline.turns:
+    if opened and not outline.turns:
         warn("the file has no typed prompt: it is empty, or bookkeeping, or a subagent's")
-    if outline.problems:
-        warn("skipped lines: " + ", ".join(f"{count} {reason}" for reason, count in outline.problems.items()))
+    if opened and opened.skipped:
+        warn(f"skipped lines: {opened.skipped}")
     if not options.json:
         return print_turns(renderer.line(outline.name) or "No prompt yet", turns, renderer, page=True)
+    usage = opened.usage() if opened else None
     return print_json(
         {
             "id": listing.id,
@@ -33,7 +35,7 @@ def run(options: Namespace) -> None:
             "cwd": outline.cwd,
             "branches": list(map(renderer.line, outline.branches)),
             "forked_from": outline.forked_from,
-            "usage": usage._asdict() if (usage := reader and reader.usage()) else dict.fromkeys(Usage._fields),
+            "usage": usage._asdict() if usage else dict.fromkeys(Usage._fields),
             "turns": [as_json(index, turn, renderer) for index, turn in turns],
         }
     )

@@ -31,7 +31,11 @@ def print_turns(title: str | None, turns: Iterable[tuple[int, Turn]], renderer: 
     from ..render.facts import NOTICES, prompt_line, shown_segments
 
     def block(index: int, turn: Turn) -> tuple[str, str, list[tuple[bool, str]]]:
-        about = [str(index + 1), *([local_time(turn.time)] if turn.time else []), *["rewound"] * turn.rewound]
+        about = [str(index + 1)]
+        if turn.time:
+            about.append(local_time(turn.time))
+        if turn.rewound:
+            about.append("rewound")
         parts = []
         for item in shown_segments(turn):
             label = f"{NOTICES[item.kind]}: " if item.kind in ("error", "nudge") else ""

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ..model.changes import changes
 from ..model.paths import relative
@@ -16,14 +16,21 @@ MAX_OUTPUT = 20_000
 _BOXES = {"done": "☑", "active": "◐", "pending": "☐"}
 
 
-class Export(NamedTuple):
-    outline: Outline
-    work: Callable[[int], Work]
-    agent: str
-    only: int | None = None
+class Options(NamedTuple):
+    format: Literal["md", "html"] = "md"
+    only: str | None = None
+    """The key of the one turn to export."""
     steps: bool = False
     thinking: bool = False
     reveal: bool = False
+
+
+class Export(NamedTuple):
+    outline: Outline
+    work: Callable[[str], Work]
+    """By the turn's key."""
+    agent: str
+    options: Options
     track: Callable[[list[int]], Iterable[int]] = iter
     """Goes through the turns, and may show progress."""
 
@@ -33,7 +40,7 @@ class Document(ABC):
 
     def __init__(self, export: Export) -> None:
         self.export = export
-        self.renderer = TextRenderer(export.reveal, emails=True)
+        self.renderer = TextRenderer(export.options.reveal, emails=True)
 
     @abstractmethod
     def page(self, title: str, about: str, contents: list[tuple[int, str]], body: Iterable[str]) -> Iterator[str]: ...
@@ -60,8 +67,8 @@ class Document(ABC):
     def fold(self, label: str, inside: list[str]) -> str: ...
 
     def write(self) -> Iterator[str]:
-        outline, only = self.export.outline, self.export.only
-        indexes = range(len(outline.turns)) if only is None else [only]
+        outline, only = self.export.outline, self.export.options.only
+        indexes = [index for index, turn in enumerate(outline.turns) if only in (None, turn.key)]
         labels = {index: prompt_line(outline.turns[index], self.renderer, 80) for index in indexes}
         about = [self.export.agent, *(self.renderer.line(branch) for branch in outline.branches)]
         contents = [(index + 1, label) for index, label in labels.items()]
@@ -70,10 +77,14 @@ class Document(ABC):
 
     def _turn(self, index: int, label: str) -> Iterator[str]:
         export, renderer = self.export, self.renderer
-        turn, work = export.outline.turns[index], export.work(index)
+        work = export.work(export.outline.turns[index].key)
+        turn = work.turn
         yield self.heading(index + 1, label)
         about = [local_time(turn.time)] if turn.time else []
-        if about := about + ["rewound"] * turn.rewound + cost(work, renderer):
+        if turn.rewound:
+            about.append("rewound")
+        about += cost(work, renderer)
+        if about:
             yield self.note(" · ".join(about))
         yield self.prompt(turn)
         yield from map(self.image, work.images)
@@ -81,16 +92,16 @@ class Document(ABC):
         for change in changes(work, export.outline.cwd):
             path = renderer.line(relative(change.path, export.outline.cwd), 300)
             yield self.note(f"Changed {path} +{change.added} −{change.removed}")
-        for compaction in export.outline.compactions if export.only is None else ():
-            if compaction.before == index + 1:
+        for compaction in export.outline.compactions:
+            if compaction.before == index + 1 and export.options.only is None:
                 yield self.note("The conversation was compacted here.")
 
     def _work(self, work: Work) -> Iterator[str]:
         thinking = [self.markdown(item.text) for item in work.turn.segments if item.kind == "thinking"]
-        if thinking and self.export.thinking:
+        if thinking and self.export.options.thinking:
             yield self.fold("Thinking", thinking)
         earlier = earlier_steps(work)
-        if earlier and self.export.steps:
+        if earlier and self.export.options.steps:
             yield self.fold("Earlier steps", [self._step(step) for step in earlier])
         for segment in shown_segments(work.turn):
             yield self._step(segment)
@@ -107,7 +118,12 @@ class Document(ABC):
             return self.markdown(step.text)
         inside = [self.markdown(step.plan)] if step.plan else [self._cut(pretty(step.input))]
         inside += [self.note(f"{_BOXES[state]} {renderer.line(text, 300)}") for text, state in step.todos or ()]
-        inside += self._work(step.subagent) if step.subagent else [self._cut(step.output)] * bool(step.output)
+        if step.subagent:
+            inside += self._work(step.subagent)
+        elif step.output:
+            inside.append(self._cut(step.output))
+        if step.subagent_trouble:
+            inside.append(self.note(f"The subagent cannot be shown: {renderer.line(step.subagent_trouble, 500)}."))
         return self.fold(f"{renderer.line(step.name)} {renderer.line(step.target)} ({OUTCOMES[step.outcome]})", inside)
 
     def _cut(self, text: str) -> str:

@@ -2,21 +2,14 @@
 
 import os
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
-from typing import Literal
 
 from ..model.errors import RefusalError
+from ..model.jobs import Job
 from ..model.paths import comparable, is_within
 from ..sources import open_sources
 from ..sources.interface import Source
-from .document import Export
-from .html import HtmlDocument
-from .markdown import MarkdownDocument
-
-
-def document(export: Export, kind: Literal["md", "html"]) -> Iterator[str]:
-    return (HtmlDocument if kind == "html" else MarkdownDocument)(export).write()
 
 
 def stores_of(sources: Iterable[Source]) -> list[str]:
@@ -24,8 +17,8 @@ def stores_of(sources: Iterable[Source]) -> list[str]:
     return [store for source in (*open_sources(), *sources) for store in source.stores()]
 
 
-def save(parts: Iterable[str], path: str, protected: list[str], replace: bool) -> Iterator[None]:
-    """Yields after each part. `protected` are the stores, and the transcript itself."""
+def save(parts: Iterable[str], path: str, protected: list[str], replace: bool) -> Job[None]:
+    """`protected` are the stores, and the transcript itself."""
     target = os.path.realpath(path)
     for place in protected:
         if is_within(comparable(target), comparable(os.path.realpath(place))):

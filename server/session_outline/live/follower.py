@@ -3,61 +3,78 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
-from functools import partial
+from typing import Protocol
 
-from ..sessions.catalogue import Listing, Shelf, merge
+from ..sessions.catalogue import Listing, merge
 from ..sessions.current import FOCUSED, TOUCH_QUIET, Choice, Chooser
+from ..sessions.lookup import Lookup
 from ..sources.interface import Source
 from ..system.workspace import Workspace
 from .scanner import Scanner
+from .throttle import repeat
 
 log = logging.getLogger(__name__)
 POLL = 1.0
+WORKTREE_POLL = 5.0
 _PATIENCE = 0.3
 """How long the first choice waits for slow sources."""
-_WORKTREE_POLLS = 5
-_FOREIGN_AGE = 5.0
+_OTHER_PROJECTS_AGE = 5.0
+"""Seconds for which a look at other projects holds. Their folders are not watched."""
 _LOGGED_CANDIDATES = 8
 
 
+class Listener(Protocol):
+    def sessions_changed(self) -> None:
+        """The listings have changed, or which of them is shown."""
+
+    def files_may_have_changed(self, source: Source | None) -> None:
+        """Called on a file event in a source, and with None at each poll."""
+
+    def wait_began(self, listing: Listing) -> None: ...
+
+
 class Follower:
-    def __init__(self, sources: list[Source], workspace: Workspace, pinned: str | None) -> None:
+    def __init__(self, sources: list[Source], workspace: Workspace, pinned: str | None, listener: Listener) -> None:
         self.workspace, self.pinned = workspace, pinned
         self.listings: list[Listing] = []
         self.active: Choice | None = None
         """The session that the user last acted in."""
-        self.followed: Choice | None = None
+        self.shown_choice: Choice | None = None
         """What is shown without a pin. It lags behind `active` while the user reads."""
         self.ready = asyncio.Event()
-        self.on_change: Callable[[], None] = lambda: None
-        self.on_stir: Callable[[Scanner | None], None] = lambda _: None
-        """Called on a file event in a source, and with None at each poll."""
-        self.on_wait: Callable[[Listing], None] = lambda _: None
-        self.scanners = {source: Scanner(source, workspace, self._scanned, self._stirred) for source in sources}
+        self.scanners = {
+            source: Scanner(source, workspace, self._take_scan, listener.files_may_have_changed) for source in sources
+        }
+        self._listener = listener
         self._chooser = Chooser()
         self._reading = False
         self._waits: dict[Scanner, set[tuple[str, float]]] = {}
-        self._foreign: dict[str, tuple[float, Listing | None]] = {}
         self._candidates: list[tuple[str, float]] = []
-        self._task = asyncio.create_task(self._run())
+        routines = self._start(), repeat(self._poll, POLL), repeat(self._look_for_worktrees, WORKTREE_POLL)
+        self._tasks = [asyncio.create_task(routine) for routine in routines]
 
     def close(self) -> None:
-        self._task.cancel()
+        for task in self._tasks:
+            task.cancel()
         for scanner in self.scanners.values():
             scanner.close()
 
     @property
     def shown(self) -> str | None:
-        return self.pinned or (self.followed.listing.id if self.followed else None)
+        return self.pinned or (self.shown_choice.listing.id if self.shown_choice else None)
+
+    @property
+    def troubles(self) -> list[str]:
+        """What the workspace's sources could not read."""
+        return [trouble for scanner in self.scanners.values() for trouble in scanner.catalogue.contents.troubles]
 
     def pin(self, session: str | None) -> None:
         """With None, follow the latest, also if the user is reading."""
-        self.pinned, self.followed = session, self.active
+        self.pinned, self.shown_choice = session, self.active
         log.info("Showing %s: %s", self.shown, "pinned by the user" if session else "the user chose to follow")
-        self.on_change()
+        self._listener.sessions_changed()
 
     def set_reading(self, reading: bool) -> None:
         if reading != self._reading:
@@ -71,54 +88,47 @@ class Follower:
     def set_workspace(self, workspace: Workspace) -> None:
         self.workspace = workspace
         for scanner in self.scanners.values():
-            scanner.shelf.workspace = scanner.wide.workspace = workspace
-            scanner.rescan()
+            scanner.set_workspace(workspace)
 
-    async def find(self, session: str) -> Listing | None:
-        """A session by id, in the workspace or else in any project. The id is only compared, never made a path."""
-        if listing := next((item for item in self.listings if item.id == session), None):
-            return listing
-        now = time.monotonic()
-        self._foreign = {key: known for key, known in self._foreign.items() if now < known[0]}
-        if session not in self._foreign:
-            found = None
-            for scanner in self.scanners.values():
-                if scanner.ready.is_set() and not found:
-                    shelf = Shelf(scanner.source, self.workspace, everywhere=True)
-                    listings = await scanner.lane.run(partial(shelf.refresh, session))
-                    found = next((item._replace(shelf=scanner.wide) for item in listings if item.id == session), None)
-            self._foreign[session] = (now + _FOREIGN_AGE, found)
-        return self._foreign[session][1]
+    async def find(self, session: str) -> Listing:
+        """A session of the workspace, or else of any project. Raises as `Lookup.result` does."""
+        await self.ready.wait()
+        for listing in self.listings:
+            if listing.id == session:
+                return listing
+        lookup = Lookup(session, max_age=_OTHER_PROJECTS_AGE)
+        for scanner in self.scanners.values():
+            if scanner.ready.is_set() and await scanner.thread.run(lookup.look_in(scanner.all_projects), urgent=True):
+                break
+        return lookup.result()
 
-    async def _run(self) -> None:
+    async def _start(self) -> None:
         with suppress(TimeoutError):
             scans = [scanner.ready.wait() for scanner in self.scanners.values()]
             await asyncio.wait_for(asyncio.gather(*scans), _PATIENCE)
         self.ready.set()
         self._choose()
-        polls: set[asyncio.Task[None]] = set()
-        while True:
-            for _ in range(_WORKTREE_POLLS):
-                await asyncio.sleep(POLL)
-                self.on_stir(None)
-                for scanner in self.scanners.values():
-                    polls.add(task := asyncio.create_task(scanner.poll()))
-                    task.add_done_callback(polls.discard)
-            before = self.workspace
-            if (now := await asyncio.to_thread(before.refreshed)) is not before and self.workspace is before:
-                self.set_workspace(now)
 
-    def _stirred(self, scanner: Scanner) -> None:
-        self.on_stir(scanner)
+    async def _poll(self) -> None:
+        self._listener.files_may_have_changed(None)
+        for scanner in self.scanners.values():
+            scanner.poll()
 
-    def _scanned(self, scanner: Scanner) -> None:
-        self.listings = merge(item.shelf for item in self.scanners.values())
-        waiting = {(item.id, item.live.since): item for item in scanner.shelf.listings if item.live and item.needs_user}
-        known = self._waits.get(scanner, set(waiting))  # Waits that were there before we were are old.
+    async def _look_for_worktrees(self) -> None:
+        before = self.workspace
+        now = await asyncio.to_thread(before.refreshed)
+        if now is not before and self.workspace is before:
+            self.set_workspace(now)
+
+    def _take_scan(self, scanner: Scanner) -> None:
+        self.listings = merge(item.catalogue.contents for item in self.scanners.values())
+        own = scanner.catalogue.contents.listings.values()
+        waiting = {(item.id, item.live.since): item for item in own if item.live and item.needs_user}
+        known = self._waits.get(scanner, set(waiting))  # Do not notify for waits found by the first scan.
         self._waits[scanner] = set(waiting)
         self._choose()
         for key in waiting.keys() - known:
-            self.on_wait(waiting[key])
+            self._listener.wait_began(waiting[key])
 
     def _choose(self, insist: bool = False) -> None:
         if not self.ready.is_set():
@@ -127,14 +137,14 @@ class Follower:
         self._log_candidates()
         if self._chooser.deciding:
             asyncio.get_running_loop().call_later(TOUCH_QUIET, self._choose)
-        old, new = self.followed, self.active
+        old, new = self.shown_choice, self.active
         if old and new and old.listing.id == new.listing.id:
-            self.followed = new
+            self.shown_choice = new
         elif old is None or self._may_leave(old, new, insist):
-            self.followed = new
+            self.shown_choice = new
             if new and not self.pinned:
                 log.info("Switched to %s: %s", new.listing.id, new.reason)
-        self.on_change()
+        self._listener.sessions_changed()
 
     def _may_leave(self, old: Choice, new: Choice | None, insist: bool) -> bool:
         if insist and new and new.reason == FOCUSED:

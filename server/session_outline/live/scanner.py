@@ -1,109 +1,144 @@
-"""Keeps one source's shelf fresh, by file events and by polling."""
+"""Keeps one source's catalogue fresh, by file events and by polling."""
 
 import asyncio
 import logging
-import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from typing import NamedTuple
 
-from ..sessions.catalogue import Listing, Shelf
+from ..model.jobs import Job, in_one_slice
+from ..sessions.catalogue import Contents, SourceCatalogue
+from ..sessions.search_texts import SearchTexts
 from ..sources.interface import Entry, Source
-from ..system.tail import stamp_of
+from ..system.tail import stamp_at
 from ..system.watch import MAX_WATCHES, Watcher
 from ..system.workspace import Workspace
-from .workers import Lane, Pulse
+from .job_thread import JobThread
+from .throttle import Throttle
 
 log = logging.getLogger(__name__)
 _COOLDOWN = 0.05
 _IDLE_SHARE = 0.0015
 """The share of a core that full scans may take while nothing is known to have changed."""
 _LONGEST_WAIT = 30.0
+_RECENT_ENTRIES = 64
+_FIRST_FOLDERS = 3
+"""How many of a source's own folders come before those of subagents, when there are too many to watch."""
+_SIDE_FOLDERS = 3
+
+
+class Shown(NamedTuple):
+    """A session that a view shows, and whose files are therefore watched first."""
+
+    entry: Entry
+    side_folders: list[str]
 
 
 class Scanner:
+    """Its methods are for the event loop. Those that are jobs, and the state that they keep, are for its thread."""
+
     def __init__(
         self,
         source: Source,
         workspace: Workspace,
-        scanned: Callable[["Scanner"], None],
-        stirred: Callable[["Scanner"], None],
+        on_scanned: Callable[["Scanner"], None],
+        on_file_event: Callable[[Source], None],
     ) -> None:
-        """`scanned` is called when the listings have changed, and `stirred` at once on any file event."""
-        self.source, self.lane = source, Lane(source.agent)
-        self.shelf = Shelf(source, workspace)
-        self.wide = Shelf(source, workspace, everywhere=True)
-        self.followed: list[Entry] = []
+        """`on_scanned` is called when the listings have changed."""
+        self.source, self.thread = source, JobThread(source.agent)
+        self.catalogue = SourceCatalogue(source, workspace)
+        self.all_projects = self.catalogue.for_all_projects()
+        self.search_texts = SearchTexts()
         self.ready = asyncio.Event()
-        self._scanned, self._stirred = scanned, stirred
+        self._on_scanned, self._on_file_event = on_scanned, on_file_event
+        self._workspace = workspace
+        self._shown: dict[str, Shown] = {}
+        self._reported: Contents | None = None
+        self._full_scan_due = 0.0
         self._loop = asyncio.get_running_loop()
-        self._watcher = Watcher(self._on_event)
-        self._pulse = Pulse(self.scan, _COOLDOWN)
-        self._paths: list[str] = []
-        self._vitals: object = None
-        self._due = 0.0
-        self._checking = False
-        self._reported: object = None
-        self._notes: list[str] = []
-        self._pulse.fire()
+
+        self._watcher = Watcher(self._pass_event_to_loop)
+        self._polled_paths: list[str] = []
+        self._last_fingerprint: object = None
+
+        self._scans = Throttle(self._scan, _COOLDOWN)
+        self._polls = Throttle(self._poll, 0.0)
+        self._scans.trigger()
 
     def close(self) -> None:
-        self._pulse.close()
-        self._watcher.close()
+        self._scans.close()
+        self._polls.close()
+        self.thread.submit(in_one_slice(self._watcher.close))
+        self.thread.close()
 
-    def rescan(self) -> None:
-        self._pulse.fire()
+    def set_workspace(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._scans.trigger()
 
-    def _on_event(self) -> None:
-        with suppress(RuntimeError):  # The loop has closed. An exception here would end the observer.
-            self._loop.call_soon_threadsafe(self._stir)
+    def set_shown(self, view: str, shown: Shown | None) -> None:
+        if shown is None:
+            self._shown.pop(view, None)
+        elif shown != self._shown.get(view):
+            self._shown[view] = shown
+            self._scans.trigger()
 
-    def _stir(self) -> None:
-        self._stirred(self)
-        self._pulse.fire()
-
-    async def poll(self) -> None:
+    def poll(self) -> None:
         """Events can be late or missing. Look at what is likely to change every time, and at everything when due."""
-        if time.monotonic() >= self._due:
-            self._pulse.fire()
-        elif not self._checking:
-            self._checking = True
-            try:
-                if await self.lane.run(self._take_vitals) != self._vitals:
-                    self._pulse.fire()
-            finally:
-                self._checking = False
+        if time.monotonic() >= self._full_scan_due:
+            self._scans.trigger()
+        else:
+            self._polls.trigger()
 
-    def _take_vitals(self) -> object:
-        stamps = []
-        for path in self._paths:
-            with suppress(OSError):
-                stamps.append(stamp_of(os.stat(path)))
-        return stamps, self.source.runs()
+    async def _poll(self) -> None:
+        if await self.thread.run(in_one_slice(lambda: self._fingerprint() != self._last_fingerprint)):
+            self._scans.trigger()
 
-    async def scan(self) -> None:
-        state, notes, cost = await self.lane.run(self._scan)
-        first = not self.ready.is_set()
+    def _pass_event_to_loop(self) -> None:
+        with suppress(RuntimeError):  # The loop has closed. An exception here would end the observer.
+            self._loop.call_soon_threadsafe(self._take_event)
+
+    def _take_event(self) -> None:
+        self._on_file_event(self.source)
+        self._scans.trigger()
+
+    async def _scan(self) -> None:
+        contents, cost = await self.thread.run(self._refresh(self._workspace, list(self._shown.values())))
         # The first scan also summarises every session, so it says nothing of what later ones cost.
-        self._due = time.monotonic() + (0 if first else min(cost / _IDLE_SHARE, _LONGEST_WAIT))
-        self._pulse.cooldown = _COOLDOWN if first else max(_COOLDOWN, min(10 * cost, 1.0))
-        for note in notes:
-            if note not in self._notes:
+        if self.ready.is_set():
+            self._full_scan_due = time.monotonic() + min(cost / _IDLE_SHARE, _LONGEST_WAIT)
+            self._scans.cooldown = max(_COOLDOWN, min(10 * cost, 1.0))
+        before, self._reported = self._reported, contents
+        known_notes = set(_notes(before)) if before else set()
+        for note in _notes(contents):
+            if note not in known_notes:
                 log.info("%s: %s", self.source.label, note)
-        self._notes = notes
-        if state != self._reported:
-            self._reported = state
-            self._scanned(self)
         self.ready.set()
+        if before is None or (before.listings, before.troubles) != (contents.listings, contents.troubles):
+            self._on_scanned(self)
 
-    def _scan(self) -> tuple[tuple[list[Listing], list[str]], list[str], float]:
-        start = time.thread_time()
-        self._vitals = self._take_vitals()
-        listings = self.shelf.refresh()
-        entries = [*self.followed, *(listing.entry for listing in listings if listing.entry)]
-        folders = list(dict.fromkeys(self.source.watched(entries[:64])))
-        self._paths = [*folders[: 2 * MAX_WATCHES], *(entry.path for entry in entries[:MAX_WATCHES])]
+    def _refresh(self, workspace: Workspace, shown: list[Shown]) -> Job[tuple[Contents, float]]:
+        """Also returns the processor time that it took."""
+        self.catalogue.workspace = self.all_projects.workspace = workspace
+        self._last_fingerprint = self._fingerprint()
+        contents = yield from self.catalogue.refresh()
+        self._watch(contents, shown)
+        return contents, self.thread.time_of_job()
+
+    def _watch(self, contents: Contents, shown: list[Shown]) -> None:
+        entries = [item.entry for item in shown]
+        entries += [listing.entry for listing in contents.listings.values() if listing.entry]
+        side_folders = [folder for item in shown for folder in item.side_folders[:_SIDE_FOLDERS]]
+        own_folders = self.source.watched(entries[:_RECENT_ENTRIES], contents.folders)
+        folders = list(dict.fromkeys([*own_folders[:_FIRST_FOLDERS], *side_folders, *own_folders]))
+        self._polled_paths = [*folders[: 2 * MAX_WATCHES], *(entry.path for entry in entries[:MAX_WATCHES])]
         if self._watcher.watch(folders):
-            self._on_event()
-        notes = [*(f"looked in {place}" for place in self.source.looked), *self.shelf.troubles]
-        return (listings, self.shelf.troubles), notes, time.thread_time() - start
+            self._pass_event_to_loop()
+
+    def _fingerprint(self) -> object:
+        """Changes when one of the likeliest files or folders does, or a process."""
+        return [stamp_at(path) for path in self._polled_paths], self.source.runs()
+
+
+def _notes(contents: Contents) -> list[str]:
+    return [*(f"looked in {place}" for place in contents.looked), *contents.troubles]

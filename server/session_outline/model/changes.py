@@ -1,8 +1,9 @@
 """The net change that a turn made to each file."""
 
+from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 from .paths import join
 from .session import Edit, Work
@@ -12,11 +13,28 @@ GAP = "⋯\n"
 _MAX_COMPARED = 250_000
 
 
-class FileChange(NamedTuple):
+@dataclass(frozen=True)
+class FileChange:
+    """Its texts are compared only when its counts are asked for."""
+
     path: str
-    added: int
-    removed: int
     edits: list[Edit]
+
+    @property
+    def added(self) -> int:
+        return self._counts[0]
+
+    @property
+    def removed(self) -> int:
+        return self._counts[1]
+
+    @cached_property
+    def _counts(self) -> tuple[int, int]:
+        whole = self.whole if len(self.edits) > 1 else None
+        if whole and (net := _count(*whole)):
+            return net
+        counts = [edit.counts or _estimate(edit) for edit in self.edits]
+        return sum(added for added, _ in counts), sum(removed for _, removed in counts)
 
     @property
     def whole(self) -> tuple[str, str] | None:
@@ -36,17 +54,7 @@ def changes(work: Work, cwd: str | None) -> list[FileChange]:
     by_path: dict[str, list[Edit]] = {}
     for edit in work.edits():
         by_path.setdefault(join(cwd, edit.path), []).append(edit)
-    return [_change(path, edits) for path, edits in by_path.items()]
-
-
-def _change(path: str, edits: list[Edit]) -> FileChange:
-    change = FileChange(path, 0, 0, edits)
-    whole = change.whole if len(edits) > 1 else None
-    net = _count(*whole) if whole else None
-    if net is None:
-        counts = [edit.counts or _estimate(edit) for edit in edits]
-        net = sum(added for added, _ in counts), sum(removed for _, removed in counts)
-    return change._replace(added=net[0], removed=net[1])
+    return [FileChange(path, edits) for path, edits in by_path.items()]
 
 
 def _estimate(edit: Edit) -> tuple[int, int]:

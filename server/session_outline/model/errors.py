@@ -8,8 +8,20 @@ class UnreadableError(Exception):
     """A session cannot be read. The message names the cause for the user, and holds no transcript text."""
 
 
+class ReplacedError(UnreadableError):
+    """What was being worked on is not in the transcript as it now is. Starting over may succeed."""
+
+
 class RefusalError(ValueError):
     """What the user asked for will not be done. The message says why."""
+
+
+class NoSessionError(RefusalError):
+    """There is no session to show yet, but one may come."""
+
+
+class NoSuchSessionError(RefusalError):
+    """No session has the id that was given."""
 
 
 def describe(error: BaseException) -> str:

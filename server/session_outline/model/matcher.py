@@ -6,13 +6,11 @@ from bisect import bisect_left, bisect_right
 from itertools import accumulate
 
 from .errors import RefusalError
-from .session import ChangeCursor, Outline, Turn
+from .session import Turn
 
 MAX_QUERY = 1000
 SEPARATOR = "\0"
 """Stands between a turn's texts, so that no phrase runs from one into the next."""
-_ALWAYS_SHOWN = 32
-"""Characters of a prompt that even the narrowest row shows."""
 _TERM = re.compile(r'["“”]([^"“”]*)["“”]?|([^\s"“”]+)')
 
 
@@ -57,42 +55,6 @@ class Matcher:
             ends = list(accumulate(len(character.casefold()) for character in text))
             found = [(bisect_right(ends, start), bisect_left(ends, end) + 1) for start, end in found]
         return merged(found)
-
-
-class TurnFilter:
-    """Matches within one session. It folds only what is new, and as a word grows it looks only where it last was."""
-
-    def __init__(self) -> None:
-        self._cursor = ChangeCursor()
-        self._folded: list[str] = []
-        self._shown: list[str] = []
-        self._counts: dict[str, dict[int, int]] = {}
-        """For each term of the last query, how often it is in each turn that has it."""
-
-    def update(self, outline: Outline) -> None:
-        first = self._cursor.first_changed(outline)
-        folded = [fold(SEPARATOR.join(texts_of(turn))) for turn in outline.turns[first:]]
-        if folded != self._folded[first:]:
-            self._folded[first:] = folded
-            self._shown[first:] = [text[:_ALWAYS_SHOWN].partition(SEPARATOR)[0] for text in folded]
-            self._counts = {}
-
-    def apply(self, outline: Outline, matcher: Matcher) -> tuple[dict[int, bool], int]:
-        """For each matching turn, whether a closed row may hide a match; and the number of matches."""
-        self.update(outline)
-        self._counts = {term: self._counts.get(term) or self._count(term) for term in matcher.terms}
-        found = set(range(len(self._folded))).intersection(*self._counts.values())
-        shown, hides, total = self._shown, dict.fromkeys(found, False), 0
-        for term, counts in self._counts.items():
-            total += sum(map(counts.__getitem__, found))
-            hides.update({index: True for index in found if counts[index] > shown[index].count(term)})
-        return hides, total
-
-    def _count(self, term: str) -> dict[int, int]:
-        folded = self._folded
-        narrowed = [counts for part, counts in self._counts.items() if part in term]
-        among = min(narrowed, key=len) if narrowed else range(len(folded))
-        return {index: count for index in among if (count := folded[index].count(term))}
 
 
 def merged(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:

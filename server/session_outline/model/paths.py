@@ -46,3 +46,8 @@ def relative(path: str, base: str | None) -> str:
         return path
     depth = comparable(path)[len(folder) :].count("/")
     return "/".join(re.split(r"[\\/]" if is_windows(path) else "/", join(None, path))[-depth:])
+
+
+def file_name(path: str) -> str:
+    """The last part of a recorded path."""
+    return ntpath.basename(path) if is_windows(path) else posixpath.basename(path)

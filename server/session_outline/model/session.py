@@ -7,7 +7,7 @@ the source knows what they count.
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 TurnKind = Literal["prompt", "command", "shell"]
@@ -24,7 +24,7 @@ class Segment:
     text: str
     at: int
     closing: bool = False
-    """Text that ended the turn until a nudge drew more."""
+    """It was the final answer, before a hook or a notification made the agent continue."""
 
 
 @dataclass(slots=True)
@@ -49,6 +49,10 @@ class Turn:
     """It may have edited files beyond `touched`, as a subagent does."""
     revision: int = 0
     """Changes with its work, in a store where that can happen without `end` moving."""
+
+    def snapshot(self) -> "Turn":
+        """A copy that does not grow as more is read."""
+        return replace(self, segments=list(self.segments))
 
     @property
     def answers(self) -> list[Segment]:
@@ -93,13 +97,23 @@ class Outline:
         self.turns.append(turn)
         return turn
 
+    def remove(self, index: int) -> Turn:
+        """Take out a turn that proved to be none. Compactions keep their places among the others."""
+        for compaction in self.compactions:
+            if compaction.before > index:
+                compaction.before -= 1
+        self.rewrites += 1
+        return self.turns.pop(index)
+
     def say(self, kind: SegmentKind, text: str, at: int) -> None:
         """Add to the last turn. Blank text, and text before any turn, is not kept."""
         if self.turns and text and not text.isspace():
             self.turns[-1].segments.append(Segment(kind, text, at))
 
     def touch(self, paths: Iterable[str]) -> None:
-        for path in paths if self.turns else ():
+        if not self.turns:
+            return
+        for path in paths:
             if path and path not in self.turns[-1].touched:
                 self.turns[-1].touched.append(path)
 
@@ -111,6 +125,11 @@ class Outline:
     def note_branch(self, branch: str) -> None:
         if branch and branch not in self.branches:
             self.branches.append(branch)
+
+    def snapshot(self) -> "Outline":
+        """A copy whose list of turns stays as it is. The last turn itself may still grow."""
+        compactions = [replace(compaction) for compaction in self.compactions]
+        return replace(self, turns=list(self.turns), compactions=compactions, branches=list(self.branches))
 
     @property
     def name(self) -> str:
@@ -124,17 +143,17 @@ class Outline:
 
 
 class ChangeCursor:
-    """Tells a follower from which turn on an outline may have changed since it last asked."""
+    """An outline at one moment, to tell later which of its turns may have changed."""
 
-    def __init__(self) -> None:
-        self._outline: Outline | None = None
-        self._rewrites = self._turns = 0
+    def __init__(self, outline: Outline | None = None) -> None:
+        self._outline = outline
+        self._rewrites = outline.rewrites if outline else 0
+        self._turns = len(outline.turns) if outline else 0
 
     def first_changed(self, outline: Outline) -> int:
-        grown = outline is self._outline and outline.rewrites == self._rewrites
-        first = max(0, self._turns - 1) if grown else 0
-        self._outline, self._rewrites, self._turns = outline, outline.rewrites, len(outline.turns)
-        return first
+        """The turns before this index are as they were."""
+        only_grew = outline is self._outline and outline.rewrites == self._rewrites
+        return max(0, self._turns - 1) if only_grew else 0
 
 
 USED = "used"
@@ -209,6 +228,8 @@ class Call:
     todos: list[Todo] | None = None
     questions: list[Question] = field(default_factory=list)
     subagent: "Work | None" = None
+    subagent_trouble: str | None = None
+    """Why the subagent that it started cannot be read."""
 
 
 @dataclass(slots=True)
@@ -223,6 +244,16 @@ class Work:
     models: list[str] = field(default_factory=list)
     seconds: float | None = None
     commit: str | None = None
+    side_files: dict[str, object] = field(default_factory=dict)
+    """Where more of it may appear without the turn's own lines changing, such as a subagent's transcript.
+
+    Each path has its stamp from just before it was read. A folder's path ends in a separator.
+    """
+
+    def snapshot(self) -> "Work":
+        """A copy that does not grow as more is read, and so may pass to another thread."""
+        calls = [replace(call, subagent=call.subagent.snapshot()) if call.subagent else call for call in self.calls]
+        return replace(self, turn=self.turn.snapshot(), calls=calls, images=list(self.images))
 
     def note_model(self, model: str) -> None:
         if model and model not in self.models:
@@ -242,9 +273,13 @@ class Work:
         return [self, *(work for call in self.calls if call.subagent for work in call.subagent.family())]
 
     def edits(self) -> list[Edit]:
-        return [
-            edit for call in self.calls for edit in (*call.edits, *(call.subagent.edits() if call.subagent else ()))
-        ]
+        """With those of its subagents, in the order of the calls."""
+        edits: list[Edit] = []
+        for call in self.calls:
+            edits += call.edits
+            if call.subagent:
+                edits += call.subagent.edits()
+        return edits
 
 
 class Summary(NamedTuple):

@@ -1,180 +1,176 @@
-"""One view's session, as a snapshot and then numbered changes."""
+"""What one view shows, as a snapshot and then as numbered updates."""
 
-import logging
-import re
-import time
-from collections.abc import Callable, Iterator
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
 
 from ..live.follower import Follower
-from ..live.scanner import Scanner
-from ..live.workers import Pulse
-from ..model.errors import UnreadableError
-from ..model.matcher import TurnFilter
-from ..model.session import ChangeCursor, Outline
-from ..render.text import TextRenderer
+from ..live.scanner import Scanner, Shown
+from ..live.throttle import Throttle
+from ..model.errors import NoSuchSessionError, UnreadableError
+from ..render.plain import clean
 from ..sessions.catalogue import Listing
-from ..sources.interface import Reader
-from .protocol import Change, Empty, Head, Origin, Row
-from .rows import label, lines, row, session_info
+from ..sources.interface import Source
+from .activity import load_activity
+from .protocol import Activity, Empty, Head, Row, RowsUpdate
+from .row_updates import difference
+from .rows import cleaned, label, session_info
+from .session_rows import Content, SessionRows
 
-log = logging.getLogger(__name__)
 _COOLDOWN = 0.008
-_PROGRESS_AFTER = 0.15
-_PULL_REQUEST = re.compile(r"https?://[\w.-]+(?::\d+)?/[\w./%~+-]{1,300}", re.ASCII)
-
-
-class Followed:
-    """What a feed holds of the session that it is on. It is touched only in the session's lane."""
-
-    def __init__(self, listing: Listing) -> None:
-        self.listing = listing
-        self.reader: Reader | None = None
-        self.filter = TurnFilter()
-        self.rows: list[Row] = []
-        self._cursor = ChangeCursor()
-        self._problems: dict[str, int] = {}
-
-    def read(self) -> Iterator[tuple[list[Row], Head] | None]:
-        """Yields None after each slice, and at last all rows and what the header needs."""
-        outline = Outline()
-        if self.listing.entry:
-            self.reader = self.reader or self.listing.shelf.reader(self.listing.entry)
-            while self.reader.read():
-                yield None
-            outline = self.reader.outline
-        first, renderer = self._cursor.first_changed(outline), TextRenderer()
-        rows = self.rows[:first]
-        for index, turn in enumerate(outline.turns[first:], 1):
-            rows.append(row(turn, renderer))
-            if index % 200 == 0:
-                yield None
-        self.rows = rows
-        if (problems := outline.problems) != self._problems:
-            self._problems = problems
-            found = ", ".join(f"{count} {reason}" for reason, count in problems.items())
-            log.warning("Lines skipped in %s: %s", self.listing.id, found or "none any more")
-        yield rows, self._head(outline)
-
-    def _head(self, outline: Outline) -> Head:
-        head = Head(
-            session=session_info(self.listing, outline.name),
-            branches=list(map(label, outline.branches)),
-            compactions=[compaction.before for compaction in outline.compactions],
-            skipped=sum(self._problems.values()),
-        )
-        if outline.pull_request and _PULL_REQUEST.fullmatch(outline.pull_request):
-            head["pullRequest"] = outline.pull_request
-        if outline.forked_from:
-            titles = (item.summary.title for item in self.listing.shelf.listings if item.id == outline.forked_from)
-            head["forkedFrom"] = Origin(id=outline.forked_from, title=label(next(titles, outline.forked_from)))
-        return head
+_PROGRESS_EVERY = 0.15
+_ACTIVITY_WAIT = 0.008
+"""How long new rows wait for their activity. One that takes longer follows in an update of its own."""
 
 
 class Feed:
-    def __init__(self, view: str, session: str | None, follower: Follower, send: Callable[[Change], None]) -> None:
+    def __init__(self, view: str, session: str | None, follower: Follower, send: Callable[[RowsUpdate], None]) -> None:
         """With no `session` it shows whichever the follower says. It reads ahead, and is silent until opened."""
-        self.view, self.session, self.follower, self._send = view, session, follower, send
-        self.followed: Followed | None = None
-        self._number: int | None = None
-        self._sent: tuple[list[Row], Head] = ([], Head())
-        self._pulse = Pulse(self._update, _COOLDOWN)
-        self._pulse.fire()
+        self.view, self.session = view, session
+        self._follower, self._send = follower, send
+        self._serial: int | None = None
+        self._sent_rows: list[Row] = []
+        self._sent_head = Head()
+
+        self._rows: SessionRows | None = None
+        self._scanner: Scanner | None = None
+        self._reading: asyncio.Future[Content] | None = None
+        self._activity: Activity | None = None
+        self._activity_row: Row | None = None
+        """The row for which the activity was last asked."""
+        self._loading_activity: asyncio.Future[Activity] | None = None
+
+        self._updates = Throttle(self._update, _COOLDOWN)
+        self._updates.trigger()
 
     def open(self) -> None:
-        self._number = 0
-        self._pulse.fire()
+        self._serial = 0
+        self._updates.trigger()
 
     def mute(self) -> None:
-        self._number = None
+        self._serial = None
 
     def close(self) -> None:
-        self._pulse.close()
+        self._updates.close()
         self._leave()
 
-    def stir(self, scanner: Scanner | None = None) -> None:
-        if scanner is None or (self.followed and self.followed.listing.source is scanner.source):
-            self._pulse.fire()
+    def wake(self, source: Source | None = None) -> None:
+        """Look again, unless the reason is a file event in another source."""
+        if self._rows and self._rows.id != self._wanted:
+            self._leave()
+        if source is None or (self._scanner and self._scanner.source is source):
+            self._updates.trigger()
 
     @property
     def _wanted(self) -> str | None:
-        return self.session or self.follower.shown
+        return self.session or self._follower.shown
 
     async def _update(self) -> None:
-        await self.follower.ready.wait()
+        await self._follower.ready.wait()
         wanted = self._wanted
-        listing = await self.follower.find(wanted) if wanted else None
+        try:
+            listing = await self._follower.find(wanted) if wanted else None
+        except NoSuchSessionError:
+            listing = None
+        except UnreadableError as error:
+            self._leave()
+            return self._publish([], Head(trouble=clean(str(error))))
+        if wanted != self._wanted:
+            return None  # Another update is due.
         if listing is None:
             self._leave()
-            return self._publish([], self._absent(wanted))
-        followed, scanner = self._enter(listing), self.follower.scanners[listing.source]
-        patience = time.monotonic() + _PROGRESS_AFTER
+            return self._publish([], self._head_of_absence(wanted))
         try:
-            async for done in scanner.lane.drive(followed.read()):
-                if done:
-                    self._publish(*done[0])
-                elif self._wanted != wanted:
-                    self._leave()
-                    return self._pulse.fire()
-                elif time.monotonic() > patience and followed.reader:
-                    patience = time.monotonic() + _PROGRESS_AFTER
-                    shown = self._sent[1].get("session")
-                    rows, head = (
-                        self._sent if shown and shown["id"] == wanted else ([], Head(session=session_info(listing)))
-                    )
-                    self._publish(rows, head | Head(progress=followed.reader.progress))
+            return await self._show(listing)
         except UnreadableError as error:
-            self._publish([], Head(session=session_info(listing), trouble=lines([str(error)])[0]))
-        return None
+            return self._publish([], Head(session=session_info(listing), trouble=clean(str(error))))
 
-    def _enter(self, listing: Listing) -> Followed:
-        known = self.followed.listing if self.followed else None
-        if self.followed is None or known is None or known.id != listing.id or known.entry is not listing.entry:
+    async def _show(self, listing: Listing) -> None:
+        scanner = self._follower.scanners[listing.source]
+        if self._rows is None or self._rows.id != listing.id or self._scanner is not scanner:
             self._leave()
-            self.followed = Followed(listing)
-            if listing.entry:
-                scanner = self.follower.scanners[listing.source]
-                scanner.followed = [listing.entry, *scanner.followed]
-                scanner.rescan()
-        self.followed.listing = listing
-        return self.followed
+            self._rows, self._scanner = SessionRows(listing.id), scanner
+        rows = self._rows
+        content = await self._read(rows, scanner, listing)
+        if content is None:
+            return
+        head = content.head
+        if listing.status in ("working", "waiting") and content.rows and self._serial is not None:
+            await self._refresh_activity(rows, scanner, content.rows[-1])
+            if self._activity and self._activity["turn"] == content.rows[-1]["key"]:
+                head["activity"] = self._activity
+        if self._rows is rows:
+            scanner.set_shown(self.view, Shown(listing.entry, content.side_folders) if listing.entry else None)
+            self._publish(content.rows, head)
+
+    async def _read(self, rows: SessionRows, scanner: Scanner, listing: Listing) -> Content | None:
+        """None if the view has left the session meanwhile."""
+        reading = self._reading = scanner.thread.run(rows.update(listing), urgent=True)
+        while not await _is_done_within(reading, _PROGRESS_EVERY):
+            progress = Head(progress=rows.session.progress if rows.session else 0.0)
+            if "session" in self._sent_head and self._sent_head["session"]["id"] == listing.id:
+                self._publish(self._sent_rows, self._sent_head | progress)
+            else:
+                self._publish([], Head(session=session_info(listing)) | progress)
+        return None if reading.cancelled() else reading.result()
+
+    async def _refresh_activity(self, rows: SessionRows, scanner: Scanner, last: Row) -> None:
+        self._take_activity()
+        if self._loading_activity or last == self._activity_row or rows.session is None:
+            return
+        self._activity_row = last
+        loading = self._loading_activity = scanner.thread.run(load_activity(rows.session, last["key"]), urgent=True)
+        # Also after a quick load, which may have come upon a subagent whose folder is not watched yet.
+        loading.add_done_callback(lambda _: self._updates.trigger())
+        await _is_done_within(loading, _ACTIVITY_WAIT)
+        self._take_activity()
+
+    def _take_activity(self) -> None:
+        loading = self._loading_activity
+        if loading and loading.done():
+            self._loading_activity = None
+            with suppress(UnreadableError):  # The next read of the rows says what is wrong.
+                self._activity = loading.result()
 
     def _leave(self) -> None:
-        if self.followed and (entry := self.followed.listing.entry):
-            scanner = self.follower.scanners[self.followed.listing.source]
-            followed = list(scanner.followed)
-            followed.remove(entry)
-            scanner.followed = followed
-        self.followed = None
+        for job in (self._reading, self._loading_activity):
+            if job:
+                job.cancel()
+        if self._scanner:
+            self._scanner.set_shown(self.view, None)
+        self._rows = self._scanner = self._reading = None
+        self._activity = self._activity_row = self._loading_activity = None
 
-    def _absent(self, wanted: str | None) -> Head:
-        scanners = self.follower.scanners.values()
-        troubles = lines([trouble for scanner in scanners for trouble in scanner.shelf.troubles])
+    def _head_of_absence(self, wanted: str | None) -> Head:
+        scanners = self._follower.scanners.values()
+        troubles = cleaned(self._follower.troubles)
         if not all(scanner.ready.is_set() for scanner in scanners):
             return Head(progress=0.0)
         if wanted:
             return Head(trouble="; ".join([f"session {label(wanted)} was deleted, moved or emptied", *troubles]))
-        looked = [f"{scanner.source.label}: {place}" for scanner in scanners for place in scanner.source.looked[:1]]
-        return Head(
-            empty=Empty(folders=lines(self.follower.workspace.folders), looked=lines(looked), troubles=troubles)
-        )
+        looked = [f"{item.source.label}: {place}" for item in scanners for place in item.catalogue.contents.looked[:1]]
+        folders = self._follower.workspace.folders
+        return Head(empty=Empty(folders=cleaned(folders), looked=cleaned(looked), troubles=troubles))
 
     def _publish(self, rows: list[Row], head: Head) -> None:
-        follower = self.follower
+        follower = self._follower
         if self.session is None:
             head = head | Head(pinned=follower.pinned is not None)
             if follower.active and follower.active.listing.id != follower.shown:
                 head["other"] = session_info(follower.active.listing)
-        (old_rows, old_head), self._sent = self._sent, (rows, head)
-        if self._number is None:
+        old_rows, old_head = self._sent_rows, self._sent_head
+        self._sent_rows, self._sent_head = rows, head
+        if self._serial is None or (self._serial > 0 and head == old_head and rows == old_rows):
             return
-        start = _shared(old_rows, rows) if self._number else 0
-        if self._number == 0 or head != old_head or start < max(len(rows), len(old_rows)):
-            self._send(Change(view=self.view, number=self._number, head=head, start=start, rows=rows[start:]))
-            self._number += 1
+        before, kept, changed, after = difference(old_rows if self._serial else [], rows)
+        self._send(
+            RowsUpdate(
+                view=self.view, serial=self._serial, head=head, before=before, kept=kept, changed=changed, after=after
+            )
+        )
+        self._serial += 1
 
 
-def _shared(old: list[Row], new: list[Row]) -> int:
-    """How many rows two lists begin with alike. Nearly always it is all but the last, which one comparison shows."""
-    size = min(len(old), len(new))
-    start = size - 1 if size and old[: size - 1] == new[: size - 1] else 0
-    return next((index for index in range(start, size) if old[index] != new[index]), size)
+async def _is_done_within(future: "asyncio.Future[Content] | asyncio.Future[Activity]", seconds: float) -> bool:
+    done, _ = await asyncio.wait([future], timeout=seconds)
+    return bool(done)

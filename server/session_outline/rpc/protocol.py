@@ -1,7 +1,7 @@
 """Every message between the sidecar and the extension. `npm run protocol` writes its TypeScript twin.
 
-Times are milliseconds since the epoch, and turns count from 0. A field named `html` is hardened HTML. Any other
-text is plain, on one line, and masked.
+Times are milliseconds since the epoch. A field named `turn` holds a turn's key, and one named `number` its place in
+the session, counting from 1. A field named `html` is hardened HTML. Any other text is plain, on one line, and masked.
 """
 
 from typing import Literal, NotRequired, TypedDict
@@ -41,7 +41,8 @@ class SessionInfo(TypedDict):
 
 class Row(TypedDict):
     key: str
-    rev: int
+    revision: int
+    """Changes whenever the turn, or its work, may have."""
     text: str
     time: int | None
     kind: NotRequired[TurnKind]
@@ -63,12 +64,30 @@ class Origin(TypedDict):
     title: str
 
 
+class ActivityStep(TypedDict):
+    depth: int
+    """0 for the turn's own step, 1 for the latest of the subagent above it, and so on."""
+    text: str
+    name: NotRequired[str]
+    outcome: NotRequired[Outcome]
+
+
+class Activity(TypedDict):
+    """What the running turn is doing."""
+
+    turn: str
+    steps: list[ActivityStep]
+    files: list[str]
+
+
 class Head(TypedDict, total=False):
     session: SessionInfo
     branches: list[str]
     pullRequest: str
     forkedFrom: Origin
-    compactions: list[int]
+    compactions: list[str | None]
+    """For each, the turn that follows it, if one does."""
+    activity: Activity
     skipped: int
     pinned: bool
     other: SessionInfo
@@ -77,14 +96,24 @@ class Head(TypedDict, total=False):
     progress: float
 
 
-class Change(TypedDict):
-    """`rows` replace all from `start` on. A snapshot has number 0, and each later change the next."""
+class KeptRows(TypedDict):
+    first: str
+    last: str
+
+
+class RowsUpdate(TypedDict):
+    """The new rows are `before`, then the `kept` run of old ones, then `after`.
+
+    A row in `changed` replaces the kept one with its key. A snapshot has serial 0, and each later update the next.
+    """
 
     view: str
-    number: int
+    serial: int
     head: Head
-    start: int
-    rows: list[Row]
+    before: list[Row]
+    kept: KeptRows | None
+    changed: list[Row]
+    after: list[Row]
 
 
 class OpenView(TypedDict):
@@ -100,13 +129,17 @@ class Reading(TypedDict):
     reading: bool
 
 
-class OfSession(TypedDict):
+class SessionParams(TypedDict):
     session: str
 
 
-class OfTurn(OfSession):
-    turn: int
+class TurnParams(SessionParams):
+    turn: str
+    path: NotRequired[list[int]]
+    """The calls that lead down to a subagent."""
     query: NotRequired[str]
+    tools: NotRequired[bool]
+    """Whether the query also applies to the input and output of tools."""
     reveal: NotRequired[bool]
 
 
@@ -134,13 +167,6 @@ class Fold(TypedDict):
     matched: bool
 
 
-class Body(TypedDict):
-    prompt: list[PromptPart]
-    shown: list[Step]
-    thinking: Fold
-    hasSecrets: bool
-
-
 class FileInfo(TypedDict):
     name: str
     path: str
@@ -165,25 +191,21 @@ class Card(TypedDict, total=False):
     reply: str
 
 
-class WorkInfo(TypedDict):
+class TurnInfo(TypedDict):
+    """All that an opened turn, or subagent, shows before anything in it is unfolded."""
+
+    prompt: list[PromptPart]
+    thinking: Fold
     earlier: Fold
-    files: list[FileInfo]
     cards: list[Card]
+    shown: list[Step]
+    files: list[FileInfo]
     cost: list[str]
-    latest: list[Step]
-    unsettled: bool
     hasSecrets: bool
     commit: NotRequired[str]
 
 
-class OfWork(OfTurn):
-    path: NotRequired[list[int]]
-    """The calls that lead down to a subagent."""
-    tools: NotRequired[bool]
-    """Whether the query also applies to the input and output of tools."""
-
-
-class OfFold(OfWork):
+class FoldParams(TurnParams):
     fold: Literal["thinking", "earlier"]
     start: int | None
     count: int
@@ -196,10 +218,21 @@ class Steps(TypedDict):
     hasSecrets: bool
 
 
-class OfPart(OfWork):
-    part: Literal["prompt", "answer", "segment", "input", "output", "plan", "summary", "commit"]
+class PartParams(TurnParams):
+    part: Literal["prompt", "answer", "segment", "input", "output", "plan", "commit"]
     index: NotRequired[int]
     block: NotRequired[int]
+    """Only this code block of the text."""
+
+
+class CallParams(TurnParams):
+    index: int
+
+
+class CompactionParams(SessionParams):
+    compaction: int
+    block: NotRequired[int]
+    reveal: NotRequired[bool]
 
 
 class Excerpt(TypedDict):
@@ -211,6 +244,8 @@ class CallInfo(TypedDict):
     input: Excerpt
     output: Excerpt
     hasSecrets: bool
+    trouble: NotRequired[str]
+    """Why the subagent that it started cannot be shown."""
 
 
 class ImageInfo(TypedDict):
@@ -218,28 +253,37 @@ class ImageInfo(TypedDict):
     reason: str
 
 
-class OfTurns(OfSession):
-    turns: list[int]
-    query: NotRequired[str]
+class MarksParams(SessionParams):
+    turns: list[str]
+    query: str
 
 
-class Filter(OfSession):
+class FilterParams(SessionParams):
     query: str
 
 
 class Filtered(TypedDict):
+    """Rows are counted from the one with the key `first`. Thousands of keys would be too slow for a keystroke."""
+
     query: str
-    turns: str
-    """A digit for each turn, up to the last that matches: 0 for no match, 1 for a match, 2 for one to unfold."""
+    first: str | None
+    matching: list[int]
+    unfold: list[int]
+    """Those of `matching` that may have a match which a closed row does not show."""
     matches: int
 
 
-class OfFile(OfTurn):
-    file: NotRequired[int]
-    mention: NotRequired[str]
+class FileParams(TurnParams):
+    file: int
+    """Its place among the turn's changed files."""
+
+
+class MentionParams(SessionParams):
+    mention: str
 
 
 class Diff(TypedDict):
+    number: int
     name: str
     before: str
     after: str
@@ -253,6 +297,11 @@ class Location(TypedDict):
 
 class ListSessions(TypedDict, total=False):
     exact: bool
+
+
+class SessionList(TypedDict):
+    sessions: list[SessionInfo]
+    troubles: list[str]
 
 
 class Preview(TypedDict):
@@ -301,7 +350,7 @@ class Wait(TypedDict):
     actedAt: int
 
 
-class Search(TypedDict):
+class SearchParams(TypedDict):
     token: int
     query: str
     all: NotRequired[bool]
@@ -314,7 +363,8 @@ class HitInfo(TypedDict):
     agent: str
     title: str
     lastActive: int
-    turn: int
+    turn: str
+    number: int
     time: int | None
     snippet: str
     marks: list[list[int]]
@@ -334,10 +384,10 @@ class Searched(TypedDict):
     troubles: list[str]
 
 
-class ExportTo(OfSession):
+class ExportParams(SessionParams):
     path: str
     format: Literal["md", "html"]
-    turn: NotRequired[int]
+    turn: NotRequired[str]
     steps: NotRequired[bool]
     thinking: NotRequired[bool]
     replace: NotRequired[bool]
@@ -349,27 +399,34 @@ REQUESTS: dict[str, tuple[type, object]] = {
     "closeView": (OpenView, None),
     "pin": (Pin, None),
     "reading": (Reading, None),
-    "sessions": (ListSessions, list[SessionInfo]),
-    "preview": (OfSession, Preview),
+    "sessions": (ListSessions, SessionList),
+    "preview": (SessionParams, Preview),
     "locate": (Locate, str | None),
-    "route": (OfSession, Route),
+    "route": (SessionParams, Route),
     "diagnose": (Nothing, str),
-    "filter": (Filter, Filtered),
-    "marks": (OfTurns, list[str]),
-    "fileCounts": (OfTurns, list[int]),
-    "body": (OfWork, Body),
-    "work": (OfWork, WorkInfo),
-    "steps": (OfFold, Steps),
-    "call": (OfPart, CallInfo),
-    "images": (OfTurn, list[ImageInfo]),
-    "summary": (OfTurn, str),
-    "text": (OfPart, str),
-    "diff": (OfFile, Diff),
-    "file": (OfFile, Location),
-    "search": (Search, Searched),
-    "export": (ExportTo, None),
+    "filter": (FilterParams, Filtered),
+    "marks": (MarksParams, dict[str, str]),
+    "fileCount": (TurnParams, int),
+    "turn": (TurnParams, TurnInfo),
+    "steps": (FoldParams, Steps),
+    "call": (CallParams, CallInfo),
+    "images": (TurnParams, list[ImageInfo]),
+    "text": (PartParams, str),
+    "summary": (CompactionParams, str),
+    "summaryText": (CompactionParams, str),
+    "diff": (FileParams, Diff),
+    "file": (FileParams, Location),
+    "mention": (MentionParams, Location),
+    "search": (SearchParams, Searched),
+    "export": (ExportParams, None),
 }
 """By name, the parameters and the result."""
 
-NOTIFICATIONS: dict[str, type] = {"change": Change, "attention": Attention, "wait": Wait, "hits": Hits}
+NOTIFICATIONS: dict[str, type] = {
+    "change": RowsUpdate,
+    "sessionsChanged": Nothing,
+    "attention": Attention,
+    "wait": Wait,
+    "hits": Hits,
+}
 """From the sidecar."""

@@ -21,27 +21,29 @@ def locate(listings: list[Listing], params: Locate) -> str | None:
 
 
 def _in_tab(running: list[Listing], tab: Tab) -> str | None:
-    """A tab does not name its session, so its title, which may be cut short, has to, or there has to be no other."""
-    hosted = [
-        item
-        for item in running
-        if item.live
-        and item.live.host == "editor"
-        and item.source.panel
-        and tab["viewType"].endswith(item.source.panel.view_type)
-    ]
-    start = tab["label"].removesuffix("…").removesuffix("...")
-    titles = {item.id: one_line(clean(item.summary.title), TITLE) for item in hosted}
-    titled = [
-        item
-        for item in hosted
-        if (titles[item.id][: len(start)] if start != tab["label"] else titles[item.id]) == start
-    ]
-    return titled[0].id if len(titled) == 1 else hosted[0].id if len(hosted) == 1 else None
+    """A tab does not name its session. Match by title, perhaps truncated; else accept the only hosted session."""
+    hosted = [listing for listing in running if _is_hosted(listing, tab)]
+    titled = [listing for listing in hosted if _is_labelled(listing, tab["label"])]
+    for candidates in (titled, hosted):
+        if len(candidates) == 1:
+            return candidates[0].id
+    return None
+
+
+def _is_hosted(listing: Listing, tab: Tab) -> bool:
+    run, panel = listing.live, listing.source.panel
+    return run is not None and panel is not None and run.host == "editor" and tab["viewType"].endswith(panel.view_type)
+
+
+def _is_labelled(listing: Listing, label: str) -> bool:
+    title = one_line(clean(listing.summary.title), TITLE)
+    start = label.removesuffix("…").removesuffix("...")
+    return title == label if start == label else title.startswith(start)
 
 
 def route(listing: Listing, workspace: Workspace) -> Route:
-    run, panel = listing.live if listing.running else None, listing.source.panel
+    run = listing.live if listing.running else None
+    panel = listing.source.panel
     found = Route(running=listing.running, processes=lineage(run.pid) if run else [])
     if run and panel and run.host == "editor":
         # For a session outside the first folder, the panel would silently start a new conversation.

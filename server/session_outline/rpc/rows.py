@@ -2,8 +2,7 @@
 
 from functools import lru_cache
 
-from ..model.paths import relative
-from ..model.session import Call, Turn, Work
+from ..model.session import Turn
 from ..render.facts import prompt_line
 from ..render.plain import clean
 from ..render.text import TextRenderer
@@ -14,10 +13,10 @@ ROW = 240
 _CACHED_LABEL = 2000
 
 
-def row(turn: Turn, renderer: TextRenderer) -> Row:
-    # The revision tells an open row to load its body again.
-    rev = hash((turn.end, turn.revision, turn.prompt, *[segment.text for segment in turn.segments])) & 0x7FFFFFFF
-    made = Row(key=turn.key, rev=rev, text=prompt_line(turn, renderer, ROW), time=millis(turn.time) or None)
+def row(turn: Turn, work_revision: object, renderer: TextRenderer) -> Row:
+    texts = [segment.text for segment in turn.segments]
+    revision = hash((turn.end, turn.revision, work_revision, turn.prompt, *texts)) & 0x7FFFFFFF
+    made = Row(key=turn.key, revision=revision, text=prompt_line(turn, renderer, ROW), time=millis(turn.time) or None)
     if turn.kind != "prompt":
         made["kind"] = turn.kind
     if turn.rewound:
@@ -56,16 +55,6 @@ def session_info(listing: Listing, title: str = "") -> SessionInfo:
     return info
 
 
-def activity(work: Work, cwd: str | None) -> str:
-    """The latest step or message."""
-    for step in reversed(work.steps):
-        if isinstance(step, Call):
-            return label(f"{step.name} {relative(step.target, cwd)}")
-        if step.kind != "thinking":
-            return label(step.text)
-    return label(work.turn.prompt)
-
-
 def label(text: str) -> str:
     return _cached_label(text) if len(text) < _CACHED_LABEL else TextRenderer().line(text)
 
@@ -75,7 +64,7 @@ def _cached_label(text: str) -> str:
     return TextRenderer().line(text)
 
 
-def lines(texts: list[str]) -> list[str]:
+def cleaned(texts: list[str]) -> list[str]:
     return list(map(clean, texts))
 
 

@@ -4,18 +4,24 @@ import asyncio
 import gc
 import logging
 import os
-import re
 import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any, NoReturn
 
+import attrs
 import cattrs
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import JsonRPCRequestMessage, LanguageServerProtocol
+from pygls.protocol import (
+    JsonRPCNotification,
+    JsonRPCRequestMessage,
+    JsonRPCResponseMessage,
+    LanguageServerProtocol,
+    default_converter,
+)
 from pygls.uris import to_fs_path
 
 from ..model.errors import RefusalError, UnreadableError, describe
@@ -23,23 +29,24 @@ from ..model.version import VERSION
 from ..render.plain import clean
 from ..sessions.diagnosis import machine
 from ..sources import check_agents
+from .handlers import HANDLERS
 from .protocol import PREFIX, REQUESTS, Options
 from .service import Service
-from .turns import TurnView
 
 log = logging.getLogger(__name__)
 _LEVELS = {logging.ERROR: types.MessageType.Error, logging.WARNING: types.MessageType.Warning}
 _WARM_UP_AFTER = 0.5
 _PARENT_POLL = 2.0
+_SWITCH_INTERVAL = 0.0002
+"""While one thread computes, another waits this long after each system call. An append makes about thirty."""
 _converter = cattrs.Converter(detailed_validation=False)
 
 
 def serve() -> NoReturn:
-    # Sources work on threads of their own, and the loop should not wait 5 ms for its turn.
-    sys.setswitchinterval(0.001)
+    sys.setswitchinterval(_SWITCH_INTERVAL)
     gc.freeze()
     logging.getLogger("pygls").setLevel(logging.CRITICAL + 1)  # It logs whole messages, which hold transcript text.
-    server = _Server("session-outline", VERSION, protocol_cls=_Protocol)
+    server = _Server("session-outline", VERSION, protocol_cls=_Protocol, converter_factory=_message_converter)
     for name in REQUESTS:
         server.feature(PREFIX + name)(server.handler(name))
     server.feature(types.INITIALIZE)(_initialize)
@@ -48,6 +55,14 @@ def serve() -> NoReturn:
     server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)(_folders_changed)
     server.start_io()
     os._exit(0)
+
+
+def _message_converter() -> cattrs.Converter:
+    """Our own messages are plain JSON values already. Walking through a long list of rows would hold up the loop."""
+    converter: cattrs.Converter = default_converter()  # type: ignore[no-untyped-call]
+    for message in (JsonRPCNotification, JsonRPCResponseMessage):
+        converter.register_unstructure_hook(message, partial(attrs.asdict, recurse=False))
+    return converter
 
 
 class _Protocol(LanguageServerProtocol):
@@ -81,18 +96,13 @@ class _Server(LanguageServer):
         self.first_settings: object = {}
 
     def handler(self, name: str) -> Callable[[dict[str, Any]], Awaitable[object]]:
-        attribute = re.sub("[A-Z]", lambda match: "_" + match[0].lower(), name)
-        method = getattr(self.service, attribute, None) or partial(
-            self.service.about_turn, getattr(TurnView, attribute)
-        )
-
         async def handle(params: dict[str, Any]) -> object:
             try:
                 checked: object = _converter.structure(params, REQUESTS[name][0])
             except Exception:
                 raise JsonRpcInvalidParams(f"the parameters of {name} are malformed") from None
             try:
-                return await method(checked)
+                return await HANDLERS[name](self.service, checked)
             except (UnreadableError, RefusalError) as error:
                 raise JsonRpcException(clean(str(error)), types.LSPErrorCodes.RequestFailed.value) from None
             except Exception as error:

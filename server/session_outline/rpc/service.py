@@ -1,30 +1,20 @@
-"""What each request does."""
+"""The sidecar's state: its follower and its views, and what it tells the client unasked."""
 
-import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from ..live.follower import Follower
-from ..live.scanner import Scanner
-from ..model.errors import UnreadableError
-from ..model.matcher import Matcher, TurnFilter
-from ..render.facts import prompt_line
-from ..render.plain import clean
-from ..render.text import TextRenderer
-from ..sessions.catalogue import Listing, Shelf, newest_first, with_exact_title
-from ..sessions.diagnosis import as_text, examine
-from ..sessions.search import Searcher
+from ..model.jobs import Job
+from ..sessions.catalogue import Listing
+from ..sessions.open_session import OpenSession
 from ..sources import open_sources
-from ..sources.interface import Reader
+from ..sources.interface import Source
 from ..system.workspace import Workspace
 from . import protocol as wire
 from .feed import Feed
-from .routes import locate, route
-from .rows import activity, millis, session_info
-from .searching import search
-from .turns import TurnView
+from .rows import millis, session_info
 
 T = TypeVar("T")
 SIDEBAR = "sidebar"
@@ -32,209 +22,91 @@ log = logging.getLogger(__name__)
 
 
 class Service:
-    """Its public methods are the protocol's requests, in snake case."""
-
     def __init__(self, notify: Callable[[str, object], None]) -> None:
-        self._notify = notify
-        self._follower: Follower
+        self.notify = notify
+        self.follower: Follower
         self._options: wire.Options | None = None
         self._feeds: dict[str, Feed] = {}
-        self._searcher = Searcher()
         self._attention: wire.Attention | None = None
 
     def configure(self, folders: list[str], options: wire.Options) -> None:
         workspace = Workspace(folders, options.get("previousPaths", ()))
         log.info("Workspace: %s", ", ".join(root.path for root in workspace.roots) or "no folder")
         old, self._options = self._options, options
-        if old is not None and all(old.get(key) == options.get(key) for key in ("sources", "locations", "trusted")):
-            return self._follower.set_workspace(workspace)
-        sources = open_sources(options.get("sources"), options.get("locations"), options.get("trusted", False))
-        pinned = options.get("pinned") if old is None else self._follower.pinned
-        views = {view: feed.session for view, feed in self._feeds.items()}
-        if old is not None:
-            for feed in self._feeds.values():
+        if old is None:
+            self._start(workspace, options, options.get("pinned"))
+        elif all(old.get(key) == options.get(key) for key in ("sources", "locations", "trusted")):
+            self.follower.set_workspace(workspace)
+        else:
+            feeds = list(self._feeds.values())
+            for feed in feeds:
                 feed.close()
-            self._follower.close()
-        self._follower = follower = Follower(sources, workspace, pinned)
-        follower.on_change, follower.on_stir, follower.on_wait = self._changed, self._stir, self._wait
-        self._feeds = {SIDEBAR: self._feed(SIDEBAR, None)} | {
-            view: self._feed(view, id) for view, id in views.items() if id
-        }
-        for view in views:
-            self._feeds[view].open()
-        return None
+            self.follower.close()
+            self._start(workspace, options, self.follower.pinned)
+            for feed in feeds:
+                self._open_view(feed.view, feed.session)
 
-    def _feed(self, view: str, session: str | None) -> Feed:
-        return Feed(view, session, self._follower, partial(self._notify, "change"))
+    def _start(self, workspace: Workspace, options: wire.Options, pinned: str | None) -> None:
+        sources = open_sources(options.get("sources"), options.get("locations"), options.get("trusted", False))
+        self.follower = Follower(sources, workspace, pinned, listener=self)
+        self._feeds = {SIDEBAR: self._new_feed(SIDEBAR, None)}
 
-    def _stir(self, scanner: Scanner | None) -> None:
+    def _new_feed(self, view: str, session: str | None) -> Feed:
+        return Feed(view, session, self.follower, partial(self.notify, "change"))
+
+    def _open_view(self, view: str, session: str | None) -> None:
+        if view not in self._feeds:
+            self._feeds[view] = self._new_feed(view, session)
+        self._feeds[view].open()
+
+    async def with_session(self, id: str, job: Callable[[OpenSession], Job[T]]) -> T:
+        """Run a job on a session's thread, once the session has been read to its end."""
+        listing = await self.follower.find(id)
+
+        def read_first() -> Job[T]:
+            session = listing.open()
+            yield from session.read()
+            return (yield from job(session))
+
+        return await self.follower.scanners[listing.source].thread.run(read_first())
+
+    # What the follower tells.
+
+    def files_may_have_changed(self, source: Source | None) -> None:
         for feed in self._feeds.values():
-            feed.stir(scanner)
+            feed.wake(source)
 
-    def _changed(self) -> None:
-        self._stir(None)
-        listings = self._follower.listings
-        waiting = sorted(
-            (item for item in listings if item.needs_user), key=lambda item: item.run.since if item.run else 0
-        )
-        attention = wire.Attention(waiting=list(map(session_info, waiting)), shown=self._follower.shown)
+    def sessions_changed(self) -> None:
+        self.files_may_have_changed(None)
+        self.notify("sessionsChanged", wire.Nothing())
+        waiting = [listing for listing in self.follower.listings if listing.needs_user]
+        waiting.sort(key=lambda listing: listing.run.since if listing.run else 0)
+        attention = wire.Attention(waiting=list(map(session_info, waiting)), shown=self.follower.shown)
         if attention != self._attention:
             self._attention = attention
-            self._notify("attention", attention)
+            self.notify("attention", attention)
 
-    def _wait(self, listing: Listing) -> None:
-        self._notify(
-            "wait", wire.Wait(session=session_info(listing), actedAt=millis(listing.run and listing.run.acted))
-        )
+    def wait_began(self, listing: Listing) -> None:
+        acted = listing.run.acted if listing.run else None
+        self.notify("wait", wire.Wait(session=session_info(listing), actedAt=millis(acted)))
+
+    # Requests.
 
     async def ping(self, _: wire.Nothing) -> None:
         return None
 
     async def open_view(self, params: wire.OpenView) -> None:
-        view = params["view"]
-        if view not in self._feeds:
-            self._feeds[view] = self._feed(view, params.get("session"))
-        self._feeds[view].open()
+        self._open_view(params["view"], params.get("session"))
 
     async def close_view(self, params: wire.OpenView) -> None:
         if params["view"] == SIDEBAR:
             self._feeds[SIDEBAR].mute()
-            self._follower.set_reading(False)
+            self.follower.set_reading(False)
         elif feed := self._feeds.pop(params["view"], None):
             feed.close()
 
     async def pin(self, params: wire.Pin) -> None:
-        self._follower.pin(params["session"])
+        self.follower.pin(params["session"])
 
     async def reading(self, params: wire.Reading) -> None:
-        self._follower.set_reading(params["reading"])
-
-    async def sessions(self, params: wire.ListSessions) -> list[wire.SessionInfo]:
-        """Running ones first. `exact` also finds titles far inside files, and what the running ones are doing."""
-        await self._follower.ready.wait()
-        listings, doing = self._follower.listings, dict[str, str]()
-        if params.get("exact"):
-
-            def steps(scanner: Scanner) -> Iterator[Listing | None]:
-                for listing in [item for item in listings if item.source is scanner.source]:
-                    yield with_exact_title(listing)
-                    if listing.running and listing.entry:
-                        yield from _note_activity(listing, listing.shelf.reader(listing.entry), doing)
-
-            listings = newest_first(await self._across(steps))
-        ordered = sorted(listings, key=lambda listing: (not listing.needs_user, not listing.running))
-        infos = list(map(session_info, ordered))
-        for info in infos if doing else ():
-            if info["id"] in doing:
-                info["activity"] = doing[info["id"]]
-        return infos
-
-    async def preview(self, params: wire.OfSession) -> wire.Preview:
-        def describe(listing: Listing, reader: Reader) -> wire.Preview:
-            turns = reader.outline.turns
-            prompts = [turn for turn in turns if turn.kind == "prompt"] or turns
-            first, last = (prompt_line(prompts[end], TextRenderer(), 160) if prompts else "" for end in (0, -1))
-            start = millis(turns[0].time) or None if turns else None
-            return wire.Preview(first=first, last=last, prompts=len(turns), start=start, size=listing.stamp.size)
-
-        return await self._with_session(params["session"], describe)
-
-    async def locate(self, params: wire.Locate) -> str | None:
-        await self._follower.ready.wait()
-        session = locate(self._follower.listings, params)
-        if session and params.get("follow"):
-            self._follower.focus(session)
-        return session
-
-    async def route(self, params: wire.OfSession) -> wire.Route:
-        return route(await self._find(params["session"]), self._follower.workspace)
-
-    async def diagnose(self, _: wire.Nothing) -> str:
-        workspace = self._follower.workspace
-        reports = await self._across(lambda scanner: examine(Shelf(scanner.source, workspace)))
-        return clean(as_text(workspace.folders, reports))
-
-    async def filter(self, params: wire.Filter) -> wire.Filtered:
-        session, matcher = params["session"], Matcher(params["query"])
-        followed = (feed.followed for feed in self._feeds.values())
-        kept = next((item.filter for item in followed if item and item.listing.id == session), TurnFilter())
-        hides, matches = await self._with_session(session, lambda _, reader: kept.apply(reader.outline, matcher))
-        digits = ["0"] * (max(hides, default=-1) + 1)
-        for turn, hidden in hides.items():
-            digits[turn] = "2" if hidden else "1"
-        return wire.Filtered(query=params["query"], turns="".join(digits), matches=matches)
-
-    async def marks(self, params: wire.OfTurns) -> list[str]:
-        def mark(_: Listing, reader: Reader) -> list[str]:
-            return [self._view(reader, {**params, "turn": turn}).mark() for turn in params["turns"]]
-
-        return await self._with_session(params["session"], mark)
-
-    async def file_counts(self, params: wire.OfTurns) -> list[int]:
-        # One job for each turn, so that a row that is opened meanwhile does not wait for them all.
-        count = lambda view, _: view.file_count()  # noqa: E731
-        return [await self.about_turn(count, {"session": params["session"], "turn": turn}) for turn in params["turns"]]
-
-    def about_turn(self, method: Callable[[TurnView, Any], T], params: Any) -> Awaitable[T]:
-        return self._with_session(params["session"], lambda _, reader: method(self._view(reader, params), params))
-
-    def _view(self, reader: Reader, params: Any) -> TurnView:
-        return TurnView(reader, self._follower.workspace, params)
-
-    async def search(self, params: wire.Search) -> wire.Searched:
-        return await search(self._follower, self._searcher, params, partial(self._notify, "hits"))
-
-    async def export(self, params: wire.ExportTo) -> None:
-        from ..export.document import Export
-        from ..export.save import document, save, stores_of
-
-        def steps(listing: Listing, reader: Reader) -> tuple[Scanner, Iterator[None]]:
-            only, flags = params.get("turn"), (params.get("steps", False), params.get("thinking", False))
-            if only is not None and not 0 <= only < len(reader.outline.turns):
-                raise UnreadableError("that turn is no longer in the transcript")
-            parts = document(Export(reader.outline, reader.work, listing.source.label, only, *flags), params["format"])
-            stores = stores_of(self._follower.scanners)
-            return self._follower.scanners[listing.source], save(
-                parts, params["path"], stores, params.get("replace", False)
-            )
-
-        scanner, saving = await self._with_session(params["session"], steps)
-        async for _ in scanner.lane.drive(saving):
-            pass
-
-    async def _find(self, session: str) -> Listing:
-        await self._follower.ready.wait()
-        if listing := await self._follower.find(session):
-            return listing
-        raise UnreadableError("that session is no longer there")
-
-    async def _with_session(self, session: str, job: Callable[[Listing, Reader], T]) -> T:
-        """Run a job in a session's lane, once the session has been read to its end."""
-        listing = await self._find(session)
-
-        def steps() -> Iterator[tuple[T] | None]:
-            if listing.entry is None:
-                raise UnreadableError("that session has no prompt yet")
-            reader = listing.shelf.reader(listing.entry)
-            while reader.read():
-                yield None
-            yield (job(listing, reader),)
-
-        lane = self._follower.scanners[listing.source].lane
-        return [result async for done in lane.drive(steps()) for (result,) in done][0]  # noqa: RUF015
-
-    async def _across(self, steps: Callable[[Scanner], Iterator[T | None]]) -> list[T]:
-        async def one(scanner: Scanner) -> list[T]:
-            return [item async for found in scanner.lane.drive(steps(scanner)) for item in found]
-
-        return [item for found in await asyncio.gather(*map(one, self._follower.scanners.values())) for item in found]
-
-
-def _note_activity(listing: Listing, reader: Reader, doing: dict[str, str]) -> Iterator[None]:
-    try:
-        while reader.read():
-            yield None
-        if turns := reader.outline.turns:
-            doing[listing.id] = activity(reader.work(len(turns) - 1), reader.outline.cwd)
-    except UnreadableError:
-        return
+        self.follower.set_reading(params["reading"])

@@ -3,23 +3,23 @@
 import os
 import time
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import NamedTuple
-from weakref import WeakValueDictionary
+from weakref import WeakKeyDictionary
 
-from ..model.errors import UnreadableError, describe
+from ..model.errors import NoSessionError, UnreadableError, describe
+from ..model.jobs import Job, finish
 from ..model.session import Run, Status, Summary
 from ..sources import open_file
-from ..sources.interface import Entry, Reader, Source
+from ..sources.interface import Discovery, Entry, Source
 from ..system.tail import Stamp
 from ..system.workspace import Place, Workspace
+from .open_session import OpenSession
+from .pool import SessionPool
+from .status import SILENT_WORK, runs_by_session, status_of
 
-GROWING = 10.0
-"""Seconds after its last line for which a file counts as still growing."""
-SILENT_WORK = 120.0
-"""Seconds for which a transcript's own word that a turn is running holds, with no process to confirm it."""
 _RETRY = 10.0
-_HELD = 2
-_URGENCY: list[Status] = ["ended", "unknown", "idle", "working", "waiting"]
+"""Seconds before an unchanged file that could not be read is tried again."""
 _NO_FILE = Stamp(0, 0)
 
 
@@ -27,7 +27,7 @@ class Listing(NamedTuple):
     """A session at one moment. It is a value, and may pass between threads; its `entry` stays with its source."""
 
     id: str
-    shelf: "Shelf"
+    catalogue: "SourceCatalogue"
     entry: Entry | None
     """None for a new session that has no prompt yet."""
     stamp: Stamp
@@ -36,11 +36,11 @@ class Listing(NamedTuple):
     status: Status
     run: Run | None
     prompted: float = 0.0
-    """When the user last typed in it. Left at 0 where another session's prompt is known to be later."""
+    """When the user last typed in it. 0 means not computed: this session cannot be the latest."""
 
     @property
     def source(self) -> Source:
-        return self.shelf.source
+        return self.catalogue.source
 
     @property
     def live(self) -> Run | None:
@@ -59,123 +59,194 @@ class Listing(NamedTuple):
         return self.live.host == "script" if self.live else self.summary.scripted
 
     @property
+    def is_copy(self) -> bool:
+        return self.entry is not None and self.entry.fallback
+
+    @property
     def remote(self) -> bool:
         """It belongs to another checkout, or is a stored copy: listed, but not followed unasked."""
-        return bool(self.entry and self.entry.fallback) or bool(self.place and self.place.relation == "sibling")
+        return self.is_copy or (self.place is not None and self.place.relation == "sibling")
+
+    def open(self, keep: bool = True) -> OpenSession:
+        """The session, as far as anyone has read it. `keep` holds it open for a while after use."""
+        if self.entry is None:
+            raise NoSessionError(f"session {self.id} is new, and has no prompt yet")
+        return self.catalogue.open(self.entry, keep)
 
 
-class Shelf:
-    """One source's sessions, for a workspace or for all projects. Used from one thread at a time."""
+@dataclass(frozen=True)
+class Contents:
+    """What one look at a source found. It does not change afterwards, so any thread may read it."""
 
-    def __init__(self, source: Source, workspace: Workspace, everywhere: bool = False) -> None:
-        self.source, self.workspace, self.everywhere = source, workspace, everywhere
-        self.listings: list[Listing] = []
-        self.troubles: list[str] = []
-        self.unreadable: dict[Entry, tuple[Stamp, float, str]] = {}
-        self.passed_over = 0
-        """Files that were found but are not sessions of this workspace."""
+    listings: dict[str, Listing] = field(default_factory=dict)
+    """By id, newest first."""
+    unreadable: dict[str, str] = field(default_factory=dict)
+    """By id, why a transcript cannot be read."""
+    troubles: list[str] = field(default_factory=list)
+    """All that could not be read, folders and databases too."""
+    looked: list[str] = field(default_factory=list)
+    folders: tuple[str, ...] = ()
+    """Where a new session would appear."""
+    passed_over: int = 0
+    """Files that were found but are not sessions of this workspace."""
+    prefix: str = ""
+    """Only the ids that begin with it were looked at."""
+    begun: float | None = None
+    """On the monotonic clock. None before the first look."""
+
+
+class _Failure(NamedTuple):
+    stamp: Stamp
+    retry_at: float
+    reason: str
+
+
+class SourceCatalogue:
+    """One source's sessions, for a workspace or for all projects. Its jobs run on that source's thread."""
+
+    def __init__(self, source: Source, workspace: Workspace, all_projects: bool = False) -> None:
+        self.source, self.workspace, self.all_projects = source, workspace, all_projects
+        self.contents = Contents()
         self._entries: list[Entry] = []
-        self._grew: dict[str, float] = {}
-        self._readers: WeakValueDictionary[Entry, Reader] = WeakValueDictionary()
-        self._held: dict[Entry, Reader] = {}
+        """Held, so that the source hands out the same objects again."""
+        self._failures: WeakKeyDictionary[Entry, _Failure] = WeakKeyDictionary()
+        self._grew_at: dict[str, float] = {}
+        self._pool = SessionPool()
 
-    def refresh(self, prefix: str = "") -> list[Listing]:
+    def for_all_projects(self) -> "SourceCatalogue":
+        """A catalogue of the same source, which shares the sessions that are open."""
+        wider = SourceCatalogue(self.source, self.workspace, all_projects=True)
+        wider._pool = self._pool
+        return wider
+
+    def refresh(self, prefix: str = "") -> Job[Contents]:
         """Look again, perhaps only at ids with a prefix. A broken source lists nothing."""
+        begun = time.monotonic()
         try:
-            self._entries = [entry for entry in self.discover() if entry.id.startswith(prefix)]
-            self.listings = self._list(prefix)
-            self.troubles = [*self.source.troubles, *(reason for _, _, reason in self.unreadable.values())]
+            contents = yield from self._look(prefix, begun)
         except Exception as error:
-            self.listings, self.troubles = [], [f"{self.source.label} failed: {describe(error)}"]
-        return self.listings
+            contents = Contents(troubles=[f"{self.source.label} failed: {describe(error)}"], begun=begun)
+        if begun >= (self.contents.begun or 0.0):  # Or else a later look has finished first.
+            self.contents = contents
+        return contents
 
-    def discover(self) -> list[Entry]:
-        return self.source.discover(self.workspace, self.everywhere)
+    def recent(self, prefix: str, max_age: float) -> Job[Contents]:
+        """Contents that cover the ids with a prefix, and are at most `max_age` seconds old."""
+        known = self.contents
+        if known.begun is None:
+            return (yield from self.refresh(prefix))
+        if not prefix.startswith(known.prefix):
+            # Looking anew for each id would make a loop over all of them quadratic.
+            return (yield from self.refresh())
+        if time.monotonic() - known.begun >= max_age:
+            return (yield from self.refresh(known.prefix))
+        return known
 
-    def _list(self, prefix: str) -> list[Listing]:
-        now, runs = time.time(), self.source.runs()
-        run_of = {run.session: run for run in sorted(runs or (), key=lambda run: _URGENCY.index(run.status))}
-        before = {listing.entry: listing for listing in self.listings}
-        failed, self.unreadable = self.unreadable, {}
-        self._grew = {key: when for key, when in self._grew.items() if now - when < SILENT_WORK}
+    def discover(self) -> Job[Discovery]:
+        """The entries that may be its sessions. No transcript is read."""
+        return self.source.discover(self.workspace, self.all_projects)
+
+    def _look(self, prefix: str, begun: float) -> Job[Contents]:
+        discovery = yield from self.discover()
+        entries = self._entries = [entry for entry in discovery.entries if entry.id.startswith(prefix)]
+        runs, now = runs_by_session(self.source.runs()), time.time()
+        self._grew_at = {id: when for id, when in self._grew_at.items() if now - when < SILENT_WORK}
         found: dict[str, Listing] = {}
-        for entry in self._entries:
-            old = before.get(entry)
-            try:
-                if entry in failed and failed[entry][0] == entry.stamp and now < failed[entry][1]:
-                    raise UnreadableError(failed[entry][2])
-                summary, place = self._look(entry)
-            except UnreadableError as error:
-                known = failed.get(entry)
-                fresh = (
-                    entry.stamp,
-                    now + _RETRY,
-                    str(error) if entry.path in str(error) else f"{entry.path}: {error}",
-                )
-                self.unreadable[entry] = known if known and known[0] == entry.stamp and now < known[1] else fresh
-                # It stays listed, so that whoever follows it is told what is wrong.
-                summary, place = (old.summary, old.place) if old else (None, None)
-            if summary is None:
+        for entry in entries:
+            listing, rival = self._listing(entry, runs, now), found.get(entry.id)
+            if listing and (rival is None or _freshness(rival) < _freshness(listing)):
+                found[entry.id] = listing
+            yield
+        new = [item for item in self._runs_without_files(runs or {}, found) if item.id.startswith(prefix)]
+        listings = yield from _with_prompt_times(newest_first([*found.values(), *new]))
+        failed = [entry for entry in entries if entry in self._failures] if self._failures else []
+        return Contents(
+            listings={listing.id: listing for listing in listings},
+            unreadable={entry.id: self._failures[entry].reason for entry in failed},
+            troubles=[*discovery.troubles, *(self._failures[entry].reason for entry in failed)],
+            looked=discovery.looked,
+            folders=discovery.folders,
+            passed_over=len(entries) - len(found),
+            prefix=prefix,
+            begun=begun,
+        )
+
+    def _listing(self, entry: Entry, runs: dict[str, Run] | None, now: float) -> Listing | None:
+        old = self.contents.listings.get(entry.id)
+        if old and old.entry is not entry:
+            old = None
+        try:
+            summary, place = self._summarise(entry, now)
+        except UnreadableError:
+            # It stays listed, so that whoever follows it is told what is wrong.
+            summary, place = (old.summary, old.place) if old else (None, None)
+        if summary is None:
+            return None
+        if old and entry.stamp.size > old.stamp.size and summary.last_active != old.summary.last_active:
+            self._grew_at[entry.id] = now
+        run = runs.get(entry.id) if runs else None
+        quiet = now - max(self._grew_at.get(entry.id, 0.0), summary.last_active)
+        status = status_of(run, runs is not None, summary.status, quiet)
+        return Listing(entry.id, self, entry, entry.stamp, summary, place, status, run)
+
+    def _summarise(self, entry: Entry, now: float) -> tuple[Summary | None, Place | None]:
+        """The summary is None for what is no session of the workspace. A failure is remembered, and raised."""
+        if failure := self._failures.get(entry):
+            if failure.stamp == entry.stamp and now < failure.retry_at:
+                raise UnreadableError(failure.reason)
+            del self._failures[entry]
+        try:
+            if self.all_projects:
+                return entry.summary(), None
+            folder = entry.folder(self.workspace)
+            return (entry.summary(), self.workspace.place(folder)) if folder else (None, None)
+        except UnreadableError as error:
+            reason = str(error) if entry.path in str(error) else f"{entry.path}: {error}"
+            self._failures[entry] = _Failure(entry.stamp, now + _RETRY, reason)
+            raise
+
+    def _runs_without_files(self, runs: dict[str, Run], found: dict[str, Listing]) -> list[Listing]:
+        listings = []
+        for run in runs.values():
+            if run.session in found or run.status in ("ended", "unknown"):
                 continue
-            if old and entry.stamp.size > old.stamp.size and summary.last_active != old.summary.last_active:
-                self._grew[entry.id] = now
-            run = run_of.get(entry.id)
-            quiet = now - max(self._grew.get(entry.id, 0.0), summary.last_active)
-            status = status_of(run, runs is not None, summary.status, quiet)
-            rival = found.get(entry.id)
-            if rival is None or (rival.summary.last_active, rival.stamp.size) < (summary.last_active, entry.stamp.size):
-                found[entry.id] = Listing(entry.id, self, entry, entry.stamp, summary, place, status, run)
-        self.passed_over = len(self._entries) - len(found)
-        for run in run_of.values():
-            if run.session not in found and run.session.startswith(prefix) and run.status not in ("ended", "unknown"):
-                place = self.workspace.place(run.cwd) if run.cwd else None
-                if place or self.everywhere:
-                    summary = Summary("", run.cwd, run.acted)
-                    found[run.session] = Listing(run.session, self, None, _NO_FILE, summary, place, run.status, run)
-        return _with_prompt_times(newest_first(found.values()))
+            place = self.workspace.place(run.cwd) if run.cwd else None
+            if place or self.all_projects:
+                summary = Summary("", run.cwd, run.acted)
+                listings.append(Listing(run.session, self, None, _NO_FILE, summary, place, run.status, run))
+        return listings
 
-    def _look(self, entry: Entry) -> tuple[Summary | None, Place | None]:
-        if self.everywhere:
-            return entry.summary(), None
-        folder = entry.folder(self.workspace)
-        return (entry.summary(), self.workspace.place(folder)) if folder else (None, None)
-
-    def reader(self, entry: Entry, keep: bool = True) -> Reader:
-        """The reader that is already open on a session, or a new one. `keep` holds it open for a while."""
-        reader = self._readers.get(entry)
-        if reader is None:
-            reader = self._readers[entry] = entry.reader()
+    def open(self, entry: Entry, keep: bool) -> OpenSession:
+        session = self._pool.get(entry)
         if keep:
-            self._held.pop(entry, None)
-            self._held[entry] = reader
-            running = {listing.entry for listing in self.listings if listing.running}
-            for idle in [held for held in self._held if held not in running][:-_HELD]:
-                del self._held[idle]
-        return reader
+            self._pool.hold(entry, session, self._is_running)
+        return session
+
+    def _is_running(self, entry: Entry) -> bool:
+        listing = self.contents.listings.get(entry.id)
+        return listing is not None and listing.entry is entry and listing.running
 
 
-def status_of(run: Run | None, has_registry: bool, recorded: Status | None, quiet: float) -> Status:
-    """`quiet` is the seconds since the session's file last gained a message."""
-    if run and run.status != "ended":
-        return run.status
-    if recorded:
-        return "unknown" if recorded == "working" and quiet > SILENT_WORK else recorded
-    return "ended" if has_registry and (run or abs(quiet) > GROWING) else "unknown"
+def _freshness(listing: Listing) -> tuple[float, int]:
+    """Of two files with one id, the fresher is the session."""
+    return listing.summary.last_active, listing.stamp.size
 
 
-def _with_prompt_times(listings: list[Listing]) -> list[Listing]:
+def _with_prompt_times(listings: list[Listing]) -> Job[list[Listing]]:
     """A prompt is no later than its session's last activity, so most sessions need no look."""
-    best = 0.0
+    latest = 0.0
     for index, listing in enumerate(listings):
-        if listing.summary.last_active < best:
+        if listing.summary.last_active < latest:
             break
-        if listing.entry:
-            try:
-                listings[index] = listing._replace(prompted=listing.entry.prompted())
-            except UnreadableError:
-                listings[index] = listing._replace(prompted=listing.summary.last_active)
-            if not listing.scripted and not listing.remote:
-                best = max(best, listings[index].prompted)
+        if listing.entry is None:
+            continue
+        try:
+            prompted = yield from listing.entry.prompted()
+        except UnreadableError:
+            prompted = listing.summary.last_active
+        listings[index] = listing._replace(prompted=prompted)
+        if not listing.scripted and not listing.remote:
+            latest = max(latest, prompted)
     return listings
 
 
@@ -183,51 +254,45 @@ def newest_first(listings: Iterable[Listing]) -> list[Listing]:
     return sorted(listings, key=lambda listing: listing.summary.last_active, reverse=True)
 
 
-def merge(shelves: Iterable[Shelf]) -> list[Listing]:
-    """The sessions of all sources as last refreshed, each once. A copy gives way to its original."""
+def merge(contents: Iterable[Contents]) -> list[Listing]:
+    """The sessions of several sources, each once. A copy gives way to its original."""
     found: dict[str, Listing] = {}
-    for shelf in shelves:
-        for listing in shelf.listings:
-            if listing.id not in found or not (listing.entry and listing.entry.fallback):
+    for of_source in contents:
+        for listing in of_source.listings.values():
+            if listing.id not in found or not listing.is_copy:
                 found[listing.id] = listing
     return newest_first(found.values())
 
 
-def with_exact_title(listing: Listing) -> Listing:
-    """The listing with its exact title, which may take a scan of the whole file."""
+def with_exact_title(listing: Listing) -> Job[Listing]:
+    """Finding it may take a scan of the whole file."""
     if listing.entry is None:
         return listing
     try:
-        listing.entry.resolve_title()
+        yield from listing.entry.resolve_title()
         return listing._replace(summary=listing.entry.summary() or listing.summary)
     except UnreadableError:
         return listing
 
 
 class Catalogue:
-    """All sources' shelves, for callers that can wait for each in turn."""
+    """The sessions of all sources, for callers that can wait for each source in turn."""
 
-    def __init__(self, sources: list[Source], workspace: Workspace, everywhere: bool = False) -> None:
+    def __init__(self, sources: list[Source], workspace: Workspace, all_projects: bool = False) -> None:
         self.sources, self.workspace = sources, workspace
-        self.shelves = [Shelf(source, workspace, everywhere) for source in sources]
+        self.by_source = [SourceCatalogue(source, workspace, all_projects) for source in sources]
 
     def refresh(self) -> list[Listing]:
-        for shelf in self.shelves:
-            shelf.refresh()
-        return merge(self.shelves)
+        return merge([finish(catalogue.refresh()) for catalogue in self.by_source])
 
-    def find(self, prefix: str) -> list[Listing]:
-        """The session with this id, or else all whose ids start with it. Others are not read."""
-        for shelf in self.shelves:
-            for listing in shelf.refresh(prefix):
-                if listing.id == prefix and not (listing.entry and listing.entry.fallback):
-                    return [listing]
-        return merge(self.shelves)
+    @property
+    def troubles(self) -> list[str]:
+        """What could not be read at the last look."""
+        return [trouble for catalogue in self.by_source for trouble in catalogue.contents.troubles]
 
-    def open(self, path: str) -> Listing:
+    def listing_of_file(self, path: str) -> Listing:
         """The session in a file, wherever it lies."""
         source, entry = open_file(os.path.abspath(path), self.sources)
+        catalogue = SourceCatalogue(source, self.workspace, all_projects=True)
         summary = entry.summary() or Summary("", None, 0.0)
-        return Listing(
-            entry.id, Shelf(source, self.workspace, True), entry, entry.stamp, summary, None, "unknown", None
-        )
+        return Listing(entry.id, catalogue, entry, entry.stamp, summary, None, "unknown", None)

@@ -16,6 +16,11 @@ class Choice(NamedTuple):
     reason: str
 
 
+class _Act(NamedTuple):
+    when: float
+    reason: str
+
+
 FOCUSED = "its terminal or tab was focused"
 
 
@@ -23,7 +28,7 @@ class Chooser:
     """Remembers acts that leave no lasting trace: focus, a touch, and the entry of a process that has since ended."""
 
     def __init__(self) -> None:
-        self._acts: dict[str, tuple[float, str]] = {}
+        self._acts: dict[str, _Act] = {}
         self._stamps: dict[str, Stamp] = {}
         self._touched: dict[str, Stamp] = {}
         self._touched_at = 0.0
@@ -35,21 +40,23 @@ class Chooser:
 
     def focus(self, session: str, listings: list[Listing], now: float, reason: str = FOCUSED) -> None:
         latest = max((choice.when for choice in self.rank(listings)), default=0.0)
-        self._acts[session] = (max(now, latest + 0.001), reason)
+        self._acts[session] = _Act(max(now, latest + 0.001), reason)
 
     def choose(self, listings: list[Listing], now: float) -> Choice | None:
         self._observe(listings, now)
         ranked = self.rank(listings)
         if any(item.live and not item.scripted and not item.remote for item in listings):
             ranked = [choice for choice in ranked if not choice.listing.scripted or choice.reason == FOCUSED]
-        here = (choice for choice in ranked if not choice.listing.remote or choice.reason == FOCUSED)
-        return next(here, ranked[0] if ranked else None)
+        for choice in ranked:
+            if not choice.listing.remote or choice.reason == FOCUSED:
+                return choice
+        return ranked[0] if ranked else None
 
     def rank(self, listings: list[Listing]) -> list[Choice]:
         choices = []
         for listing in listings:
             act = self._acts.get(listing.id)
-            if act and act[0] >= listing.prompted:
+            if act and act.when >= listing.prompted:
                 choices.append(Choice(listing, *act))
             else:
                 choices.append(Choice(listing, listing.prompted, "it has the latest typed prompt"))
@@ -58,12 +65,13 @@ class Chooser:
     def _observe(self, listings: list[Listing], now: float) -> None:
         before, self._stamps = self._stamps, {listing.id: listing.stamp for listing in listings}
         self._acts = {session: act for session, act in self._acts.items() if session in self._stamps}
-        registered = {listing.shelf for listing in listings if listing.live}
+        registered = {listing.source for listing in listings if listing.live}
         for listing in listings:
-            if listing.live and listing.live.acted > self._acts.get(listing.id, (0.0,))[0]:
-                self._acts[listing.id] = (listing.live.acted, "it was the last to be started, resumed or prompted")
+            act = self._acts.get(listing.id)
+            if listing.live and listing.live.acted > (act.when if act else 0.0):
+                self._acts[listing.id] = _Act(listing.live.acted, "it was the last to be started, resumed or prompted")
             old, new = before.get(listing.id), listing.stamp
-            if old and old is not new and listing.shelf not in registered and _is_touch(old, new, now):
+            if old and old is not new and listing.source not in registered and _is_touch(old, new, now):
                 self._touched[listing.id], self._touched_at = new, now
         if self._touched and now - self._touched_at >= TOUCH_QUIET:
             (session, stamp), *others = self._touched.items()

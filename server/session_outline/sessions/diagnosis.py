@@ -4,13 +4,14 @@ import os
 import platform
 import sys
 from collections import Counter
-from collections.abc import Iterator
 from typing import TypedDict
 
 from ..model.errors import describe
+from ..model.jobs import Job
 from ..model.session import USED, ignored, problem
 from ..model.version import VERSION
-from .catalogue import Shelf
+from .catalogue import SourceCatalogue
+from .open_session import OpenSession
 
 
 class Lines(TypedDict):
@@ -38,35 +39,32 @@ class SourceReport(TypedDict):
     sessions: list[SessionReport]
 
 
-def examine(shelf: Shelf) -> Iterator[SourceReport | None]:
-    """Parse every line of a source's sessions, yielding None after each slice and then the report."""
-    listings = shelf.refresh()
-    troubles, ledger = list(shelf.troubles), Counter[str]()
+def examine(catalogue: SourceCatalogue) -> Job[SourceReport]:
+    """Parse every line of a source's sessions."""
+    contents = yield from catalogue.refresh()
+    troubles, ledger = list(contents.troubles), Counter[str]()
     sessions: list[SessionReport] = []
-    for listing in listings:
+    for listing in contents.listings.values():
         if listing.entry is None:
             continue
         try:
-            reader = listing.entry.reader()
-            reader.thorough = True
-            while reader.read():
-                yield None
+            # Opened anew, since one that is open has already skipped lines.
+            outline = yield from OpenSession.of_entry(listing.entry).read(every_line=True)
         except Exception as error:
             troubles.append(f"session {listing.id}: {describe(error)}")
             continue
-        outline = reader.outline
         ledger += outline.ledger
         turns, lines = len(outline.turns), _lines(outline.ledger)
         sessions.append(
             SessionReport(id=listing.id, path=listing.entry.path, status=listing.status, turns=turns, lines=lines)
         )
-    source = shelf.source
-    yield SourceReport(
+    source = catalogue.source
+    return SourceReport(
         agent=source.agent,
         label=source.label,
-        looked=source.looked,
+        looked=contents.looked,
         troubles=troubles,
-        passed_over=shelf.passed_over,
+        passed_over=contents.passed_over,
         lines=_lines(ledger),
         sessions=sessions,
     )

@@ -1,7 +1,7 @@
 """What every agent's source offers to the layers above: discover, summarise, read on, load a turn.
 
-A source and all that it hands out are used from one thread at a time. Failures that the user should hear of
-are `UnreadableError`, and cost only the session at hand.
+A source and all that it hands out are used from one thread, on which jobs take turns. Failures that the user
+should hear of are `UnreadableError`, and cost only the session at hand.
 """
 
 import os
@@ -9,7 +9,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import ClassVar, NamedTuple
 
-from ..model.errors import UnreadableError
+from ..model.errors import ReplacedError, UnreadableError
+from ..model.jobs import Job, in_one_slice
 from ..model.records import Record
 from ..model.session import Call, Outline, Run, Summary, Usage, Work
 from ..system.tail import Lines, Stamp
@@ -21,6 +22,8 @@ class Reader(ABC):
 
     outline: Outline
     """Grows in place. A new object replaces it when the session has to be read again."""
+    restarts: int = 0
+    """How often the transcript was found cut, replaced or rewritten, so that all read before was void."""
     progress: float = 1.0
     thorough: bool = False
     """Set before reading to parse every line, also those that a quick test would skip."""
@@ -29,13 +32,27 @@ class Reader(ABC):
     def read(self) -> bool:
         """Take in the next slice, of a few milliseconds' work. False when nothing was new."""
 
-    def read_all(self) -> Outline:
+    def read_to_end(self) -> Job[Outline]:
         while self.read():
-            pass
+            yield
         return self.outline
 
     @abstractmethod
-    def work(self, index: int) -> Work: ...
+    def work(self, index: int) -> Job[Work]:
+        """Called through `checked_work`, so the turn has the same index in every slice."""
+
+    def checked_work(self, index: int) -> Job[Work]:
+        """A turn's work. Raises `ReplacedError` if another job has moved the turns between two slices."""
+        before = self.restarts, self.outline.rewrites
+        job = self.work(index)
+        while (self.restarts, self.outline.rewrites) == before:
+            try:
+                next(job)
+            except StopIteration as end:
+                work: Work = end.value
+                return work
+            yield
+        raise ReplacedError("the transcript changed while it was being read")
 
     def usage(self) -> Usage | None:
         """Of the session and its subagents, each response once. None where the store records none."""
@@ -69,13 +86,13 @@ class Entry(ABC):
     def summary(self) -> Summary | None:
         """None if this is not a session: empty, bookkeeping only, or a subagent's. Free while `stamp` stays."""
 
-    def resolve_title(self) -> None:
+    def resolve_title(self) -> Job[None]:
         """Make `summary` exact, where it was a guess from the two ends of a file. This may read all of it."""
-        return
+        yield from ()
 
-    def prompted(self) -> float:
+    def prompted(self) -> Job[float]:
         """When the user last typed in it. Never later than its last activity, and free while `stamp` stays."""
-        summary = self.summary()
+        summary = yield from in_one_slice(self.summary)
         return summary.last_active if summary else 0.0
 
     def folder(self, workspace: Workspace) -> str | None:
@@ -110,6 +127,16 @@ class Panel(NamedTuple):
     """The path and query of the URI that opens a session there, with `{id}` in it."""
 
 
+class Discovery(NamedTuple):
+    entries: list[Entry]
+    looked: list[str]
+    """Where the source looked, and why, for the log and for `doctor`."""
+    troubles: list[str]
+    """What it could not read."""
+    folders: tuple[str, ...] = ()
+    """Where a new session would appear."""
+
+
 class Source(ABC):
     agent: ClassVar[str]
     label: ClassVar[str]
@@ -117,24 +144,21 @@ class Source(ABC):
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
-        self.looked: list[str] = []
-        """Where the last `discover` looked, and why, for the log and for `doctor`."""
-        self.troubles: list[str] = []
-        """What the last `discover` could not read."""
 
     @abstractmethod
     def stores(self) -> list[str]:
         """The folders that the agent keeps its sessions in, whether or not they exist. Nothing is written there."""
 
     @abstractmethod
-    def discover(self, workspace: Workspace, everywhere: bool) -> list[Entry]:
+    def discover(self, workspace: Workspace, all_projects: bool) -> Job[Discovery]:
         """Entries that may be the workspace's, or all, with fresh stamps. It is polled, and reads no transcript."""
 
     @abstractmethod
-    def watched(self, entries: list[Entry]) -> list[str]:
+    def watched(self, entries: list[Entry], folders: tuple[str, ...]) -> list[str]:
         """Folders in which a file event is a reason to discover again, the most telling first.
 
-        `entries` are the workspace's sessions, newest first. Subfolders are not watched.
+        `entries` are the workspace's sessions, newest first, and `folders` those of its discovery. Subfolders are
+        not watched.
         """
 
     def runs(self) -> list[Run] | None:

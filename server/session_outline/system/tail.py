@@ -39,6 +39,14 @@ def stamp_of(status: os.stat_result) -> Stamp:
     return Stamp(status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
 
 
+def stamp_at(path: str) -> Stamp | None:
+    """None if nothing is there."""
+    try:
+        return stamp_of(os.stat(path))
+    except OSError:
+        return None
+
+
 class Batch(NamedTuple):
     at: int
     lines: list[bytes]

@@ -21,11 +21,12 @@ _EVENTS: list[type[events.FileSystemEvent]] = [
 
 
 class Watcher(events.FileSystemEventHandler):
-    """Calls `changed` on a thread of its own."""
+    """Calls `changed` on a thread of its own. Its methods are all for one other thread."""
 
     def __init__(self, changed: Callable[[], None]) -> None:
         self._changed = changed
         self._observer: BaseObserver | None = None
+        self._closed = False
         self._watches: dict[str, tuple[int, ObservedWatch | None]] = {}
         self._deleted: set[str] = set()
 
@@ -37,6 +38,8 @@ class Watcher(events.FileSystemEventHandler):
 
     def watch(self, folders: Iterable[str]) -> bool:
         """Watch just the first few of these that exist. True if any is new, and may have changed unseen."""
+        if self._closed:
+            return False
         wanted: dict[str, int] = {}
         for folder in dict.fromkeys(folders):
             if len(wanted) < MAX_WATCHES:
@@ -66,6 +69,7 @@ class Watcher(events.FileSystemEventHandler):
             return None
 
     def close(self) -> None:
+        self._closed = True
         if self._observer:
             self._observer.stop()
 

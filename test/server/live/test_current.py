@@ -7,7 +7,7 @@ import pytest
 
 from agent import now
 from outlines import linux_only
-from session_outline.sessions.catalogue import status_of
+from session_outline.sessions.status import status_of
 from session_outline.system.processes import is_alive_by_clock
 from transcript import START, Transcript
 
@@ -52,7 +52,7 @@ def test_a_scripted_run_is_marked_and_never_takes_the_view_from_a_live_one(machi
     with machine.agent(script.id, entrypoint="sdk-cli"):
         sidecar.stays(lambda: sidecar.shown == two[0].id)
     sidecar.stays(lambda: sidecar.shown == two[0].id)
-    assert [item["id"] for item in sidecar.ask("sessions") if item.get("scripted")] == [script.id]
+    assert [item["id"] for item in sidecar.sessions() if item.get("scripted")] == [script.id]
 
 
 def test_a_lone_touch_switches_and_many_do_not(machine, two):
@@ -161,7 +161,7 @@ def test_a_half_written_entry_is_skipped_and_tried_again(machine):
     sidecar = machine.sidecar()
     agent.path.write_text('{"pid":')
     agent.path.with_name("1.json").write_text('{"pid": 1, "sessionId": "../../x"}')
-    sidecar.stays(lambda: sidecar.session["status"] == "working" and len(sidecar.ask("sessions")) == 1)
+    sidecar.stays(lambda: sidecar.session["status"] == "working" and len(sidecar.sessions()) == 1)
     agent.update(status="idle")
     sidecar.until(lambda: sidecar.session["status"] == "idle")
 
@@ -183,7 +183,7 @@ def test_each_new_wait_is_told_once_and_old_ones_and_dialogs_never(machine, two)
 def test_running_sessions_come_first_with_what_they_do(machine, two):
     two[0].call("Bash", {"command": "pytest"}).save()
     machine.agent(two[0].id, status="busy", promptedAt=now())
-    first, second = machine.sidecar().ask("sessions", exact=True)
+    first, second = machine.sidecar().sessions(exact=True)
     assert (first["id"], first["activity"], "activity" in second) == (two[0].id, "Bash pytest", False)
 
 

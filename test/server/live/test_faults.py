@@ -84,7 +84,7 @@ def on_view(sidecar):
     if "trouble" in sidecar.head or "empty" in sidecar.head:
         return None if sidecar.rows else []
     with suppress(RequestError):
-        return [(row, sidecar.about("text", n, part="answer") or None) for n, row in enumerate(sidecar.prompts)] or None
+        return [(row["text"], sidecar.about("text", row["key"], part="answer") or None) for row in sidecar.rows] or None
 
 
 @posix_only
@@ -162,7 +162,7 @@ def test_memory_and_descriptors_level_off(machine):
         for number in range(50):
             transcript.user(f"{switch} {number}").save().say(f"**{switch}** {number}").save()
         sidecar.until(lambda switch=switch: sidecar.prompts[-1:] == [f"{switch} 49"])
-        sidecar.about("body", 49), sidecar.about("work", 49), sidecar.search("49")
+        sidecar.about("turn", 49), sidecar.search("49")
         marks.append((child.memory_info().rss, child.num_fds(), child.num_threads()))
     middle, last = marks[len(marks) // 3 : -len(marks) // 3], marks[-len(marks) // 3 :]
     (memory, descriptors, threads), after = (map(max, zip(*part, strict=True)) for part in (middle, last))

@@ -1,8 +1,11 @@
 """The real sidecar process, on real files with real watchers."""
 
+import re
 import shutil
 import subprocess
 import sys
+from types import NoneType
+from typing import get_type_hints
 
 import psutil
 import pytest
@@ -10,6 +13,7 @@ import pytest
 from outlines import linux_only
 from project import ROOT
 from session_outline.rpc import protocol
+from session_outline.rpc.handlers import HANDLERS
 from session_outline.sources.claude.folders import folder_name
 from session_outline.system.tail import ANCHOR
 from sidecar import PREFIX, RequestError, folder_of
@@ -21,8 +25,23 @@ def test_both_sides_declare_the_same_protocol():
         [sys.executable, ROOT / "scripts" / "protocol.py"], capture_output=True, text=True, check=True
     )
     assert written.stdout == (ROOT / "extension" / "shared" / "protocol.ts").read_text(), "run `npm run protocol`"
-    document = (ROOT / "docs" / "architecture.md").read_text("utf-8")
-    assert [name for name in (*protocol.REQUESTS, *protocol.NOTIFICATIONS) if f"`{name}`" not in document] == []
+
+
+def test_the_architecture_page_lists_exactly_the_protocols_methods():
+    section = (
+        (ROOT / "docs" / "architecture.md").read_text("utf-8").partition("## The protocol")[2].partition("\n## ")[0]
+    )
+    rows = [line.split("|") for line in section.splitlines() if line.startswith("| ") and "`" in line]
+    requests, notifications = ({name for row in rows for name in re.findall(r"`(\w+)`", row[n])} for n in (2, 3))
+    assert requests == set(protocol.REQUESTS)
+    assert notifications == set(protocol.NOTIFICATIONS)
+
+
+def test_each_handler_has_the_types_that_the_protocol_declares():
+    assert HANDLERS.keys() == protocol.REQUESTS.keys()
+    for name, (params, result) in protocol.REQUESTS.items():
+        *_, taken, returned = get_type_hints(HANDLERS[name]).values()
+        assert (taken, returned) == (params, result or NoneType), name
 
 
 def test_no_folder_yet_is_normal_and_its_creation_is_noticed(machine):
@@ -39,8 +58,9 @@ def test_an_answer_is_stitched_on_across_reads_and_only_changes_are_sent(machine
     sidecar.until(lambda: sidecar.prompts == ["One", "Two"])
     transcript.say("First **step**").bash("ls", "a.py").say("The answer").save()
     sidecar.until(lambda: "unanswered" not in sidecar.rows[1])
-    assert (sidecar.last_change["start"], len(sidecar.last_change["rows"]), sidecar.gaps) == (1, 1, 0)
-    body = sidecar.about("body", 1)
+    assert [row["text"] for part in ("before", "changed", "after") for row in sidecar.last_change[part]] == ["Two"]
+    assert sidecar.gaps == 0
+    body = sidecar.about("turn", 1)
     assert ([step["html"] for step in body["shown"]], body["thinking"]["size"]) == (["<p>The answer</p>\n"], 1)
     said, call = sidecar.about("steps", 1, fold="earlier", start=None, count=10)["steps"]
     assert (said["html"], call["name"], call["html"]) == ("<p>First <strong>step</strong></p>\n", "Bash", "ls")
@@ -64,8 +84,8 @@ def test_a_rewind_changes_earlier_rows(machine):
 def test_a_huge_result_never_reaches_the_view(machine):
     machine.put(Transcript().user("Cat it").bash("cat", "blob " * 5_000_000).say("Done"))
     sidecar = machine.sidecar()
-    call = sidecar.about("call", part="output", index=0)
-    assert len(repr([sidecar.rows, sidecar.about("body"), sidecar.about("work"), call])) < 10_000
+    call = sidecar.about("call", index=0)
+    assert len(repr([sidecar.rows, sidecar.about("turn"), call])) < 10_000
     assert (call["output"]["cut"], sidecar.about("text", part="answer")) == (True, "Done")
 
 
@@ -79,7 +99,7 @@ def test_only_new_bytes_are_read_and_none_at_rest(machine):
     def read():
         return psutil.Process(sidecar.process.pid).io_counters().read_chars
 
-    sidecar.about("work")
+    sidecar.about("turn")
     for _ in range(20):  # Until it has finished importing.
         before = read()
         sidecar.stays(lambda: True, 2.2)
@@ -88,7 +108,7 @@ def test_only_new_bytes_are_read_and_none_at_rest(machine):
     assert read() == before
     transcript.say("More").save()
     sidecar.until(lambda: "unanswered" not in sidecar.rows[0])
-    sidecar.about("work")
+    sidecar.about("turn")
     sidecar.stays(lambda: read() - before < ANCHOR + 20_000)
 
 
@@ -123,7 +143,7 @@ def test_a_transcript_that_moves_to_a_worktree_and_back_is_still_followed(machin
         transcript.path.rename(target)
         transcript.user(f"Moved {number}").save(target)
         sidecar.until(lambda number=number: sidecar.prompts[-1:] == [f"Moved {number}"])
-        assert (sidecar.head["pinned"], len(sidecar.ask("sessions"))) == (pinned, 2)
+        assert (sidecar.head["pinned"], len(sidecar.sessions())) == (pinned, 2)
 
 
 def test_a_deletion_is_said_and_a_remade_folder_is_followed(machine):
@@ -158,7 +178,7 @@ def test_settings_take_effect_and_a_bad_one_is_reported(machine):
 def test_the_list_and_the_preview(machine):
     transcript = machine.put(Transcript().command("/clear").turn("First\x1b[31m\u202e", "a").turn("Last\n👩‍💻", "b"))
     sidecar = machine.sidecar()
-    [session] = sidecar.ask("sessions", exact=True)
+    [session] = sidecar.sessions(exact=True)
     assert (session["title"], session["branch"], session["lastActive"]) == ("First", "main", (START + 5) * 1000)
     assert sidecar.ask("preview", session=transcript.id) == {
         "first": "First",
@@ -176,37 +196,39 @@ def test_the_filter_counts_marks_and_unfolds(machine):
     sidecar = machine.sidecar()
     assert sidecar.ask("filter", session=sidecar.shown, query="strasse") == {
         "query": "strasse",
-        "turns": "12",
+        "first": sidecar.rows[0]["key"],
+        "matching": [0, 1],
+        "unfold": [1],
         "matches": 3,
     }
-    assert sidecar.ask("marks", session=sidecar.shown, turns=[0], query="ss") == ["Stra<mark>ß</mark>e"]
-    assert sidecar.about("body", 1, query="strasse")["thinking"]["matched"]
-    assert sidecar.about("work", 1, query="strasse")["earlier"]["matched"]
+    key = sidecar.rows[0]["key"]
+    assert sidecar.ask("marks", session=sidecar.shown, turns=[key], query="ss") == {key: "Stra<mark>ß</mark>e"}
+    assert sidecar.about("turn", 1, query="strasse")["thinking"]["matched"]
+    assert sidecar.about("turn", 1, query="strasse")["earlier"]["matched"]
 
 
 def test_the_filter_is_right_as_a_word_grows_and_shrinks_and_the_session_goes_on(machine):
     transcript = machine.put(Transcript().turn("cart", "a").turn("car", "b").turn("cat", "cart"))
     sidecar = machine.sidecar()
 
-    def digits(*queries):
-        return [sidecar.ask("filter", session=sidecar.shown, query=query)["turns"] for query in queries]
+    def matching(*queries):
+        return [sidecar.ask("filter", session=sidecar.shown, query=query)["matching"] for query in queries]
 
-    assert digits("ca", "cart", "cart cat", "carts", "car") == ["112", "102", "002", "", "112"]
+    assert matching("ca", "cart", "cart cat", "carts", "car") == [[0, 1, 2], [0, 2], [2], [], [0, 1, 2]]
+    assert sidecar.ask("filter", session=sidecar.shown, query="car")["unfold"] == [2]
     transcript.user("cart").save()
     sidecar.until(lambda: len(sidecar.rows) == 4)
-    assert digits("cart") == ["1021"]
+    assert matching("cart") == [[0, 2, 3]]
 
 
 def test_copy_is_exact_and_the_view_is_masked_until_revealed(machine):
     key = "ghp_" + "a1B2" * 9
     machine.session(f"Use {key}\nplease", f"Run:\n```sh\none\n```\n```sh\nlogin {key}\n```")
     sidecar = machine.sidecar()
-    body = sidecar.about("body")
-    assert key not in repr(
-        [sidecar.rows, sidecar.head, body, sidecar.about("work"), sidecar.about("text", part="answer")]
-    )
+    body = sidecar.about("turn")
+    assert key not in repr([sidecar.rows, sidecar.head, body, sidecar.about("text", part="answer")])
     assert (body["hasSecrets"], body["prompt"][0]["html"]) == (True, "<p>Use [masked]<br>\nplease</p>\n")
-    assert key in sidecar.about("body", reveal=True)["shown"][0]["html"]
+    assert key in sidecar.about("turn", reveal=True)["shown"][0]["html"]
     assert sidecar.about("text", part="segment", index=0, block=1, reveal=True) == f"login {key}"
 
 
@@ -225,22 +247,21 @@ def test_a_path_in_an_answer_links_only_to_a_file_of_the_workspace(machine):
         answer="See `src/cart.py:42`, [it](src/cart.py#L3), gone.py and ../outside.txt.", cwd=str(shop.parent)
     )
     sidecar = machine.sidecar(shop.parent)
-    assert sidecar.about("body")["shown"][0]["html"].count("data-path") == 2
-    assert sidecar.about("file", mention="src/cart.py:42") == {"path": str(shop / "cart.py"), "line": 42}
+    assert sidecar.about("turn")["shown"][0]["html"].count("data-path") == 2
+    assert sidecar.about("mention", mention="src/cart.py:42") == {"path": str(shop / "cart.py"), "line": 42}
     with pytest.raises(RequestError):
-        sidecar.about("file", mention="../outside.txt")
+        sidecar.about("mention", mention="../outside.txt")
 
 
 def test_every_bad_request_gets_a_reply(machine):
     machine.session()
     sidecar = machine.sidecar()
     for name in set(protocol.REQUESTS) - {"ping", "diagnose", "sessions", "locate"}:
-        for params in (None, [1], {"session": sidecar.shown, "turn": "x", "view": None} if name == "body" else {}):
+        for params in (None, [1], {"session": sidecar.shown, "view": None} if name == "turn" else {}):
             with pytest.raises(RequestError, match="malformed"):
                 sidecar.reply(sidecar.request(PREFIX + name, params), 10)
-    for turn in (-1, 1):
-        with pytest.raises(RequestError, match="no longer"):
-            sidecar.about("body", turn)
+    with pytest.raises(RequestError, match="no longer"):
+        sidecar.about("turn", "no such key")
 
 
 def test_bad_lines_are_counted_and_logged(machine):

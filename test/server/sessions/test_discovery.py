@@ -8,6 +8,7 @@ import pytest
 
 from outlines import posix_only
 from repository import Repository, git
+from session_outline.model.jobs import finish
 from session_outline.model.paths import comparable, join, relative
 from session_outline.sessions.catalogue import with_exact_title
 from session_outline.sources.claude.folders import folder_name
@@ -127,7 +128,7 @@ def test_titles_in_order_of_preference(machine):
 
     def title():
         transcript.save()
-        assert with_exact_title(machine.listings()[0]).summary.title == machine.reader().outline.name
+        assert finish(with_exact_title(machine.listings()[0])).summary.title == machine.reader().outline.name
         return machine.reader().outline.name
 
     assert title() == "/clear"

@@ -5,7 +5,8 @@ import json
 import pytest
 
 from session_outline.model.matcher import Matcher
-from session_outline.sessions.search import Query, Searcher
+from session_outline.sessions.hits import Hit, Query, hits_in
+from session_outline.sessions.search_texts import SearchTexts
 from sidecar import PREFIX, RequestError
 from transcript import CWD, START, Transcript, text
 
@@ -89,6 +90,7 @@ def test_the_turns_that_changed_a_file_come_with_their_diffs(machine):
     sidecar = machine.sidecar()
     [hit] = sidecar.search("", file=f"{CWD}/src/a.py")
     assert sidecar.about("diff", hit["turn"], file=hit["file"]) == {
+        "number": 2,
         "name": "a.py",
         "before": "1\n",
         "after": "2\n",
@@ -121,7 +123,7 @@ def test_a_hit_deep_in_the_steps_opens_at_its_page(machine):
     sidecar, aim = machine.sidecar(), {"query": "needle", "tools": True}
     page = sidecar.about("steps", fold="earlier", start=None, count=100, **aim)
     assert [step["index"] for step in page["steps"] if step["matched"]] == [250]
-    assert "<mark>needle</mark>" in sidecar.about("call", part="output", index=250, **aim)["output"]["html"]
+    assert "<mark>needle</mark>" in sidecar.about("call", index=250, **aim)["output"]["html"]
 
 
 def test_a_search_can_be_cancelled_and_a_long_query_is_refused(machine):
@@ -141,7 +143,9 @@ def test_a_search_can_be_cancelled_and_a_long_query_is_refused(machine):
 def test_what_is_kept_is_bounded_and_the_rest_is_still_found(machine):
     for _ in range(10):
         machine.session("apple " * 100)
-    searcher, listings = Searcher(limit=4000), machine.listings()
+    kept, listings = SearchTexts(limit=4000), machine.listings()
     for _ in range(2):
-        assert sum(bool(hit) for listing in listings for hit in searcher.hits(listing, Query(Matcher("apple")))) == 10
-    assert 0 < sum(text.size for text in searcher._kept.values()) <= 4000
+        results = [result for listing in listings for result in hits_in(Query(Matcher("apple")), kept, listing)]
+        assert [type(result) for result in results if result] == [Hit] * 10
+    kept.recount()
+    assert 0 < kept.size <= 4000

@@ -7,7 +7,7 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from outlines import reader_of
+from outlines import read_all, reader_of, work_at
 from rollout import Rollout
 from session_outline.model.changes import changes
 from session_outline.sources import recognise
@@ -132,10 +132,10 @@ def test_any_cutting_into_reads_gives_the_outline_of_one_read(tmp_path_factory, 
     for end in sorted([*ends, len(data)]):
         with path.open("ab") as file:
             written += file.write(data[written:end])
-        if turns := reader.read_all().turns:
-            reader.work(len(turns) - 1)
+        if turns := read_all(reader).turns:
+            work_at(reader, len(turns) - 1)
     assert meaning(reader.outline) == meaning(whole.outline)
-    assert all(reader.work(index).calls == whole.work(index).calls for index in range(len(whole.outline.turns)))
+    assert all(work_at(reader, index).calls == work_at(whole, index).calls for index in range(len(whole.outline.turns)))
 
 
 odd_values = st.sampled_from(
@@ -157,8 +157,8 @@ def test_no_field_of_another_type_raises(transcript, seed, odd):
 
     data = encode([*transcript.records[:1], *map(spoiled, transcript.records[1:])])
     _, reader = recognise(Blob(data))
-    outline = reader.read_all()
+    outline = read_all(reader)
     for index in range(len(outline.turns)):
-        changes(reader.work(index), outline.cwd)
+        changes(work_at(reader, index), outline.cwd)
     reader.usage(), reader.span()
     assert outline.ledger.total() == len(transcript.records)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from outlines import reader_of
+from outlines import reader_of, work_at
 from project import SHARED
 from session_outline import Sessions, read_session
 from session_outline.model.changes import changes
@@ -19,7 +19,8 @@ def test_every_public_file_opens_and_both_passes_agree():
         reader = reader_of(path.read_bytes())
         assert len(read_session(path).turns) == len(reader.outline.turns), path
         for index in range(len(reader.outline.turns)):
-            changes(reader.work(index), reader.outline.cwd)
+            assert all(change.added >= 0 for change in changes(work_at(reader, index), reader.outline.cwd))
+        assert len({turn.key for turn in reader.outline.turns}) == len(reader.outline.turns), path
 
 
 def test_usage_is_what_the_api_sent_wherever_final_counts_are_recorded():

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from session_outline.model.jobs import finish
 from session_outline.sources import recognise
 from session_outline.system.tail import Blob
 
@@ -16,9 +17,17 @@ def reader_of(transcript):
     data = bytes(transcript)
     (_, fast), (_, plain) = recognise(Blob(data)), recognise(Blob(data))
     plain.thorough = True
-    assert fast.read_all() == plain.read_all()
+    assert read_all(fast) == read_all(plain)
     assert fast.outline.ledger.total() == len(data.removesuffix(b"\n").split(b"\n")) * bool(data)
     return fast
+
+
+def read_all(reader):
+    return finish(reader.read_to_end())
+
+
+def work_at(reader, index):
+    return finish(reader.checked_work(index))
 
 
 def pairs(outline):

@@ -22,7 +22,7 @@ class Sidecar:
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         self.process = subprocess.Popen(command or [*COMMAND, "serve"], env=env, **pipes, **spawn)
         self.head, self.rows, self.log, self.notes, self.changes = None, [], [], [], 0
-        self.gaps, self._number, self._replies = 0, 0, {}
+        self.gaps, self._serial, self._replies = 0, 0, {}
         self._ids, self._changed = itertools.count(1), threading.Condition()
         threading.Thread(target=self._listen, daemon=True).start()
         setup = {"processId": os.getpid(), "capabilities": {}, "workspaceFolders": list(map(folder_of, folders))}
@@ -64,7 +64,12 @@ class Sidecar:
         return self.reply(self.request(PREFIX + name, params))
 
     def about(self, name, turn=0, **params):
-        return self.ask(name, session=self.shown, turn=turn, **params)
+        """`turn` is a key, or the index of a row."""
+        key = turn if isinstance(turn, str) else self.rows[turn]["key"]
+        return self.ask(name, session=self.shown, turn=key, **params)
+
+    def sessions(self, **params):
+        return self.ask("sessions", **params)["sessions"]
 
     def search(self, query, **params):
         token = next(self._ids)
@@ -111,12 +116,23 @@ class Sidecar:
         elif method == "window/logMessage":
             self.log.append(params["message"])
         elif method == "change" and params["view"] == "sidebar":
-            self.gaps += params["number"] not in (0, self._number + 1)
-            self._number, self.head, self.changes = params["number"], params["head"], self.changes + 1
-            self.rows[params["start"] :] = params["rows"]
+            self.gaps += params["serial"] not in (0, self._serial + 1)
+            self._serial, self.head, self.changes = params["serial"], params["head"], self.changes + 1
+            self.rows = updated(self.rows, params)
             self.last_change = params
         else:
             self.notes.append((method, params))
+
+
+def updated(rows, update):
+    kept = []
+    if update["kept"]:
+        first = next(index for index, row in enumerate(rows) if row["key"] == update["kept"]["first"])
+        last = next(index for index in reversed(range(len(rows))) if rows[index]["key"] == update["kept"]["last"])
+        kept = rows[first : last + 1]
+    if changed := {row["key"]: row for row in update["changed"]}:
+        kept = [changed.get(row["key"], row) for row in kept]
+    return update["before"] + kept + update["after"]
 
 
 def folder_of(path):

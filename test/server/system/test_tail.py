@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from outlines import pairs, posix_only
+from outlines import pairs, posix_only, read_all, work_at
 from session_outline import UnreadableError, read_session
 from session_outline.sources.claude.reader import ClaudeReader
 from session_outline.system import tail
@@ -25,7 +25,7 @@ def append(path, data):
 def following(path, data):
     path.write_bytes(bytes(data))
     reader = ClaudeReader(tail.Tail(str(path)))
-    reader.read_all()
+    read_all(reader)
     return reader
 
 
@@ -35,7 +35,7 @@ def test_half_a_line_or_character_is_held_until_its_end(path):
     reader = following(path, data[:middle])
     assert (reader.outline.turns, reader.outline.problems) == ([], {})
     append(path, data[middle:])
-    assert pairs(reader.read_all()) == [("価格", None)]
+    assert pairs(read_all(reader)) == [("価格", None)]
 
 
 def test_a_whole_record_without_its_newline_is_shown_and_then_not_again(path):
@@ -43,13 +43,13 @@ def test_a_whole_record_without_its_newline_is_shown_and_then_not_again(path):
     reader = following(path, bytes(transcript)[:-1])
     assert pairs(reader.outline) == [("A", "a")]
     append(path, b"\r\n")
-    assert reader.read_all().ledger.total() == len(reader.outline.turns[0].segments) + 1 == 2
+    assert read_all(reader).ledger.total() == len(reader.outline.turns[0].segments) + 1 == 2
 
 
 def test_such_a_record_is_withdrawn_if_its_line_goes_on(path):
     reader = following(path, bytes(Transcript().turn("A", "a"))[:-1])
     append(path, b"junk")
-    assert pairs(reader.read_all()) == [("A", None)]
+    assert pairs(read_all(reader)) == [("A", None)]
 
 
 @pytest.mark.parametrize("fault", ["cut short", "replaced", "rewritten", "rewritten and longer"])
@@ -64,7 +64,7 @@ def test_the_outline_matches_the_file_as_it_now_is(path, fault):
         new = {"cut short": data[: data.index(b"Two")], "rewritten": data.replace(b"Two", b"Owt")}
         path.write_bytes(new.get(fault, data.replace(b"Two", b"Twenty")))
         os.utime(path, ns=(0, path.stat().st_mtime_ns + 1))
-    assert pairs(reader.read_all()) == [turn[:3:2] for turn in read_session(path).turns]
+    assert pairs(read_all(reader)) == [turn[:3:2] for turn in read_session(path).turns]
     assert "Two" not in dict(pairs(reader.outline))
 
 
@@ -73,7 +73,7 @@ def test_a_line_past_the_limit_alone_is_refused(path, monkeypatch):
     reader = following(path, Transcript().user("A").bash("cat", "x" * 4 * tail.CHUNK).say("a").turn("B", "b"))
     assert pairs(reader.outline) == [("A", "a"), ("B", "b")]
     assert reader.outline.problems == {"line longer than 64 MB": 1}
-    assert reader.work(0).calls[0].outcome == "pending"
+    assert work_at(reader, 0).calls[0].outcome == "pending"
 
 
 def test_deep_nesting_is_a_counted_problem(path):

@@ -4,9 +4,10 @@ import os
 import re
 from typing import BinaryIO
 
+from ...model.jobs import Job
 from ...model.records import Record, decode, mapping, moment, string
 from ...model.session import Summary
-from ...system.tail import Stamp, Tail, backward, forward, open_regular, positioned
+from ...system.tail import END, Stamp, Tail, backward, forward, open_regular, positioned
 from ...system.workspace import Workspace
 from ..formats.jsonl import FileEntry
 from . import heads
@@ -65,9 +66,7 @@ class ClaudeEntry(FileEntry):
     def _read_titles(self, file: BinaryIO, start: int, end: int) -> None:
         known = len(self._titles.summaries)
         for batch in forward(file, start, end):
-            for line in batch.lines:
-                if not line.startswith(_MESSAGE) and _TITLE.search(line) and (record := decode(line)):
-                    self._titles.take(record)
+            _take_titles(batch.lines, self._titles)
         self._title_is_exact = self._title_is_exact and len(self._titles.summaries) == known
 
     def _read_ending(self, file: BinaryIO, start: int, end: int) -> Summary:
@@ -91,15 +90,23 @@ class ClaudeEntry(FileEntry):
         title = self._titles.best(self._leaves.__contains__, self._files.chose_title)
         return summary._replace(title=title or self._opening.title, cwd=self._opening.cwd)
 
-    def resolve_title(self) -> None:
+    def resolve_title(self) -> Job[None]:
         if self.summary() is None or self._title_is_exact:
             return
-        with open_regular(self.path) as (file, stamp):
-            self._titles = Titles()
-            self._read_titles(file, 0, stamp.size)
-            if self._titles.summaries and not (self._titles.custom or self._titles.generated):
-                lines = (line for batch in forward(file, 0, stamp.size) for line in batch.lines)
-                self._leaves = held_uuids(set(self._titles.summaries), lines)
+        guessed, end = self._titles, self._end
+        titles, leaves = Titles(), set[str]()
+        with open_regular(self.path) as (file, _):
+            for batch in forward(file, 0, end):
+                _take_titles(batch.lines, titles)
+                yield
+            if titles.summaries and not (titles.custom or titles.generated):
+                for batch in forward(file, 0, END):
+                    leaves |= held_uuids(set(titles.summaries), batch.lines)
+                    yield
+            if self._titles is not guessed:
+                return  # The file has been summarised from its start meanwhile.
+            self._titles, self._leaves = titles, self._leaves | leaves
+            self._read_titles(file, end, END)
         self._title_is_exact = True
         self._summary = self._summary and self._titled(self._summary)
 
@@ -116,6 +123,12 @@ class ClaudeEntry(FileEntry):
         if summary is None or (summary.cwd and may_be_named(summary.cwd, name)):
             return None
         return next((root.path for root in workspace.roots if is_filed_under(root.path, name)), None)
+
+
+def _take_titles(lines: list[bytes], titles: Titles) -> None:
+    for line in lines:
+        if not line.startswith(_MESSAGE) and _TITLE.search(line) and (record := decode(line)):
+            titles.take(record)
 
 
 def _typed_at(record: Record) -> float | None:

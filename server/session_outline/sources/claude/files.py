@@ -29,6 +29,11 @@ class SessionFiles:
         folders = {os.path.join(project, self.id, name): project for project in projects}
         return [path for path, project in folders.items() if os.path.isdir(path) and lies_inside(path, project)]
 
+    def subagent_folders(self) -> list[str]:
+        """Where the transcript of a new subagent would appear, in some version. They need not exist yet."""
+        own = os.path.join(self._project, self.id, "")
+        return [os.path.join(own, "subagents", ""), own, os.path.join(self._project, "")]
+
     def subagents(self, named: Container[str] = ()) -> dict[str, str]:
         """The transcripts of its subagents, by agent id. Those `named` may have been started before a resume."""
         found = {}

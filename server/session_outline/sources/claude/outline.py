@@ -279,13 +279,12 @@ class ClaudeParser(Parser):
         """The queue does not say who wrote an entry. Its attachment has now said that it was no person."""
         turns = self.outline.turns
         index = next(index for index in reversed(range(len(turns))) if turns[index] is turn)
-        del turns[index]
+        self.outline.remove(index)
         if index:
             turns[index - 1].segments += turn.segments
             turns[index - 1].touched += turn.touched
             turns[index - 1].delegates |= turn.delegates
             turns[index - 1].end = turn.end
-        self.outline.rewrites += 1
 
     def _system(self, record: Record, at: int) -> str:
         if self._repeated(record.get("uuid"), at):

@@ -1,20 +1,21 @@
 """A Claude Code transcript with its subagents."""
 
 from contextlib import suppress
+from functools import partial
 
 from ...model.errors import UnreadableError
+from ...model.jobs import Job
 from ...model.records import Record, decode, string
 from ...model.session import Call, Usage, Work, total_usage
-from ...system.tail import END, Blob, Lines, Tail, positioned
+from ...system.tail import END, Blob, Lines, Tail, positioned, stamp_at
 from ..formats.jsonl import LineReader, lines_of
+from ..subagents import Subagents
 from . import heads
 from .files import SessionFiles
 from .outline import ClaudeParser
 from .titles import held_uuids
 from .work import ClaudeWorkParser, Delegation, response_usage
 
-MAX_DEPTH = 5
-_KEPT_SUBAGENTS = 32
 _LOOK_AHEAD = 3
 
 
@@ -22,7 +23,7 @@ class ClaudeReader(LineReader[ClaudeParser, ClaudeWorkParser]):
     def __init__(self, lines: Lines, files: SessionFiles | None = None, ancestors: tuple[str, ...] = ()) -> None:
         """`ancestors` is empty for a session. For a subagent it names its transcript, and those above it."""
         self._files, self._ancestors = files, ancestors
-        self._subagents: dict[str, ClaudeReader] = {}
+        self._subagents: Subagents[ClaudeReader] = Subagents(len(ancestors))
         self._leaves: dict[str, bool] = {}
         super().__init__(lines)
 
@@ -50,49 +51,55 @@ class ClaudeReader(LineReader[ClaudeParser, ClaudeWorkParser]):
             self._leaves |= {uuid: uuid in found for uuid in leaves}
         return leaf in self.parser.first_at or self._leaves[leaf]
 
-    def work(self, index: int) -> Work:
-        parser = self.parse_work(index)
+    def work(self, index: int) -> Job[Work]:
+        parser = yield from self.parse_work(index)
         # A prompt typed mid-turn can stand between a call and its result.
         turns = self.outline.turns
         start, end = max(parser.searched, turns[index].end), turns[min(index + _LOOK_AHEAD, len(turns) - 1)].end
         if parser.unanswered and start < end:
             for _, record in self.records(start, end):
                 parser.take_results(record)
+                yield
             parser.searched = end
         parser.total()
-        if parser.delegations and len(self._ancestors) < MAX_DEPTH:
-            self._nest(parser)
+        if parser.delegations:
+            yield from self._nest(parser)
         return parser.work
 
-    def _nest(self, parser: ClaudeWorkParser) -> None:
-        inline = [self._inline(chain) for chain in _chains(parser.sidechains)]
-        named = {delegation.agent_id for delegation in parser.delegations.values()}
-        files = self._files.subagents(named) if self._files else {}
-        for delegation in parser.delegations.values():
-            reader = next((reader for reader in inline if _task_index(reader, delegation) is not None), None)
-            if reader:
-                inline.remove(reader)
-            elif self._files and (delegation.agent_id or delegation.call.outcome != "refused"):
-                path = self._files.subagent(files, delegation.agent_id, delegation.call_id, delegation.task)
-                reader = self._subagent(path) if path and path not in self._ancestors else None
+    def _nest(self, parser: ClaudeWorkParser) -> Job[None]:
+        unplaced = list(parser.delegations.values())
+        for chain in _chains(parser.sidechains):
+            reader = ClaudeReader(Blob(lines_of(chain)), None, (*self._ancestors, "inline"))
+            yield from reader.read_to_end()
+            for delegation in unplaced:
+                if (index := _task_index(reader, delegation)) is not None:
+                    delegation.call.subagent = yield from reader.checked_work(index)
+                    unplaced.remove(delegation)
+                    break
+        started = [item for item in unplaced if item.agent_id or item.call.outcome != "refused"]
+        if started and self._files:
+            parser.work.side_files = yield from self._nest_from_files(started, self._files)
+
+    def _nest_from_files(self, delegations: list[Delegation], files: SessionFiles) -> Job[dict[str, object]]:
+        """Returns the work's side files."""
+        folders = {folder: stamp_at(folder) for folder in files.subagent_folders()}
+        paths = files.subagents({delegation.agent_id for delegation in delegations})
+        side_files: dict[str, object] = {}
+        for delegation in delegations:
+            call = delegation.call
+            path = files.subagent(paths, delegation.agent_id, delegation.call_id, delegation.task)
+            if path is None or path in self._ancestors:
+                side_files |= folders
+                continue
+            if not delegation.agent_id:
                 # Two calls with one task are two subagents, unless the second resumes the first by its id.
-                files = files if delegation.agent_id else {key: item for key, item in files.items() if item != path}
-            with suppress(UnreadableError):
-                if reader and reader.read_all().turns:
-                    work = delegation.call.subagent = reader.work(_task_index(reader, delegation) or 0)
-                    work.turn.prompt = work.turn.prompt or delegation.task
-
-    def _inline(self, chain: list[Record]) -> "ClaudeReader":
-        reader = ClaudeReader(Blob(lines_of(chain)), None, (*self._ancestors, "inline"))
-        reader.read_all()
-        return reader
-
-    def _subagent(self, path: str) -> "ClaudeReader":
-        reader = self._subagents.pop(path, None) or ClaudeReader(Tail(path), self._files, (*self._ancestors, path))
-        self._subagents[path] = reader
-        if len(self._subagents) > _KEPT_SUBAGENTS:
-            del self._subagents[next(iter(self._subagents))]
-        return reader
+                paths = {agent_id: other for agent_id, other in paths.items() if other != path}
+            side_files[path] = stamp_at(path)
+            new_reader = partial(ClaudeReader, Tail(path), files, (*self._ancestors, path))
+            yield from self._subagents.attach(call, path, new_reader, partial(_task_or_first, delegation))
+            if call.subagent and not call.subagent.turn.prompt:
+                call.subagent.turn.prompt = delegation.task
+        return side_files
 
     def usage(self) -> Usage | None:
         responses = _responses(self.lines, self.end)
@@ -128,3 +135,7 @@ def _chains(records: list[Record]) -> list[list[Record]]:
 
 def _task_index(reader: ClaudeReader, delegation: Delegation) -> int | None:
     return next((index for index, turn in enumerate(reader.outline.turns) if turn.prompt == delegation.task), None)
+
+
+def _task_or_first(delegation: Delegation, reader: ClaudeReader) -> int:
+    return _task_index(reader, delegation) or 0

@@ -3,12 +3,13 @@
 import os
 from weakref import WeakValueDictionary
 
+from ...model.jobs import Job
 from ...model.records import Record
 from ...model.session import Run
 from ...system.folders import scan, stamp_inside
 from ...system.tail import Lines, open_regular
 from ...system.workspace import Workspace
-from ..interface import Entry, Panel, Reader, Setup, Source
+from ..interface import Discovery, Entry, Panel, Reader, Setup, Source
 from .entry import ClaudeEntry
 from .folders import why_candidate
 from .reader import ClaudeReader
@@ -26,40 +27,48 @@ class ClaudeSource(Source):
         self._projects = os.path.join(self._root, "projects")
         self._registry = Registry(os.path.join(self._root, "sessions"))
         self._entries: WeakValueDictionary[str, ClaudeEntry] = WeakValueDictionary()
-        self._folders: list[str] = []
         self._workspace: Workspace | None = None
         self._reasons: dict[str, str | None] = {}
 
     def stores(self) -> list[str]:
         return [self._root]
 
-    def discover(self, workspace: Workspace, everywhere: bool) -> list[Entry]:
+    def discover(self, workspace: Workspace, all_projects: bool) -> Job[Discovery]:
         if workspace is not self._workspace:
             self._workspace, self._reasons = workspace, {}
-        self.troubles = []
-        projects = scan(self._projects, self.troubles)
-        self.looked = [f"{self._projects} ({f'folders: {len(projects)}' if projects else 'missing or empty'})"]
-        self._folders = []
+        reasons = self._reasons
+        troubles: list[str] = []
+        projects = scan(self._projects, troubles)
+        looked = [f"{self._projects} ({f'folders: {len(projects)}' if projects else 'missing or empty'})"]
+        folders: list[str] = []
         entries: list[Entry] = []
         for project in projects:
-            if project.name not in self._reasons:
-                self._reasons[project.name] = why_candidate(project.name, workspace)
-            if not (reason := "all projects" if everywhere else self._reasons[project.name]):
-                continue
-            self._folders.append(project.path)
-            self.looked.append(f"{project.path} ({reason})")
-            for item in scan(project.path, self.troubles):
-                is_session = item.name.endswith(".jsonl") and not item.name.startswith(("agent-", "."))
-                if is_session and (stamp := stamp_inside(item, self._root)) and stamp.size:
-                    if (entry := self._entries.get(item.path)) is None:
-                        entry = self._entries[item.path] = ClaudeEntry(item.path, stamp)
-                    entry.stamp = stamp
-                    entries.append(entry)
-        return entries
+            if project.name not in reasons:
+                reasons[project.name] = why_candidate(project.name, workspace)
+                yield
+            if reason := "all projects" if all_projects else reasons[project.name]:
+                folders.append(project.path)
+                looked.append(f"{project.path} ({reason})")
+                for item in scan(project.path, troubles):
+                    if entry := self._entry(item):
+                        entries.append(entry)
+                    yield
+        return Discovery(entries, looked, troubles, tuple(folders))
 
-    def watched(self, entries: list[Entry]) -> list[str]:
+    def _entry(self, item: os.DirEntry[str]) -> ClaudeEntry | None:
+        is_session = item.name.endswith(".jsonl") and not item.name.startswith(("agent-", "."))
+        stamp = stamp_inside(item, self._root) if is_session else None
+        if stamp is None or not stamp.size:
+            return None
+        entry = self._entries.get(item.path)
+        if entry is None:
+            entry = self._entries[item.path] = ClaudeEntry(item.path, stamp)
+        entry.stamp = stamp
+        return entry
+
+    def watched(self, entries: list[Entry], folders: tuple[str, ...]) -> list[str]:
         recent = [os.path.dirname(entry.path) for entry in entries]
-        return [self._registry.folder, self._projects, *recent, *self._folders]
+        return [self._registry.folder, self._projects, *recent, *folders]
 
     def runs(self) -> list[Run] | None:
         return self._registry.runs()

@@ -177,10 +177,8 @@ class CodexParser(Parser):
         for index in reversed(indexes):
             if index:
                 self.origins[index - 1].end = min(self.origins[index - 1].end, self.outline.turns[index].start)
-            del self.outline.turns[index], self.origins[index]
-            self.outline.rewrites += 1
-            for compaction in self.outline.compactions:
-                compaction.before -= compaction.before > index
+            self.outline.remove(index)
+            del self.origins[index]
 
     def _message(self, record: Record, body: Record, at: int) -> str:
         if shell := shell_line(body):

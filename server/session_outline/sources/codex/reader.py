@@ -1,36 +1,28 @@
 """A Codex thread with its children."""
 
 from contextlib import suppress
+from functools import partial
 from itertools import islice
-from typing import Protocol
 
 from ...model.errors import UnreadableError
+from ...model.jobs import Job, finish
 from ...model.records import decode, mapping, string
-from ...model.session import Call, Usage, Work, total_usage
-from ...system.tail import Lines, positioned
+from ...model.session import Turn, Usage, Work, total_usage
+from ...system.tail import Lines, positioned, stamp_at
 from ..formats.jsonl import LineReader
+from ..subagents import Subagents
 from .events import kind_and_body
 from .outline import CodexParser
+from .store import Store
 from .work import CodexWorkParser, Tokens
 
-MAX_DEPTH = 5
 _TOTAL_WINDOW = 256 << 10
 
 
-class Threads(Protocol):
-    """What a reader needs to know of the store."""
-
-    def title(self, thread: str) -> str | None: ...
-
-    def lines(self, thread: str) -> Lines | None: ...
-
-    def children(self, thread: str, reviews: bool = False) -> list[str]: ...
-
-
 class CodexReader(LineReader[CodexParser, CodexWorkParser]):
-    def __init__(self, lines: Lines, threads: Threads | None = None, depth: int = 0) -> None:
-        self._threads, self._depth = threads, depth
-        self._children: dict[str, CodexReader] = {}
+    def __init__(self, lines: Lines, store: Store | None = None, depth: int = 0) -> None:
+        self._store, self._depth = store, depth
+        self._children: Subagents[CodexReader] = Subagents(depth)
         super().__init__(lines)
 
     def new_parser(self) -> CodexParser:
@@ -45,59 +37,66 @@ class CodexReader(LineReader[CodexParser, CodexWorkParser]):
     def read(self) -> bool:
         if super().read():
             return True
-        if self._threads and self.outline.id:
-            self.outline.title = self._threads.title(self.outline.id) or self.outline.title
+        if self._store and self.outline.id:
+            self.outline.title = self._store.title(self.outline.id) or self.outline.title
         return False
 
-    def work(self, index: int) -> Work:
-        parser, origins, turn = self.parse_work(index), self.parser.origins, self.outline.turns[index]
+    def work(self, index: int) -> Job[Work]:
+        parser = yield from self.parse_work(index)
+        origins, turn = self.parser.origins, self.outline.turns[index]
         late = [at for at in self.parser.late.get(origins[index].task, ()) if at >= turn.end]
         alone = not any(origin.steered for origin in origins[index + 1 : index + 2])
-        for at in late[parser.late_taken :]:
+        while parser.late_taken < len(late):
+            at = late[parser.late_taken]
             for _, record in islice(self.records(at, self.end), 1):
                 parser.take_step(record, at, late=True, alone=alone)
-        parser.late_taken = len(late)
-        for thread, call in parser.children.items():
-            self._nest(call, thread)
-        if parser.review and self._threads and self.outline.id:
-            for thread in self._threads.children(self.outline.id, reviews=True):
-                child = self._child(thread)
-                times = [item.time for item in child.outline.turns[:1]] if child else []
-                if parser.review.subagent is None and times and (times[0] or 0) >= (turn.time or 0) - 1:
-                    parser.children[thread] = parser.review
-                    self._nest(parser.review, thread)
+            parser.late_taken += 1
+            yield
+        if self._store and (parser.children or parser.review):
+            parser.work.side_files = yield from self._nest(parser, self._store)
         return parser.total()
 
-    def _nest(self, call: Call, thread: str) -> None:
-        child = self._child(thread)
-        if child is None or not child.outline.turns:
-            return
-        turns, task = child.outline.turns, string(mapping(call.input).get("message"))
-        # Unless its header says where its own lines begin, a child starts with its parent's history.
-        otherwise = 0 if child.parser.header and child.parser.header.own_from else len(turns) - 1
-        index = next((n for n, turn in enumerate(turns) if task and turn.prompt == task), otherwise)
-        turns[index].prompt = turns[index].prompt or task  # The child's own copy may be encrypted.
-        with suppress(UnreadableError):
-            call.subagent = child.work(index)
+    def _nest(self, parser: CodexWorkParser, store: Store) -> Job[dict[str, object]]:
+        """Returns the work's side files."""
+        side_files: dict[str, object] = {}
+        lacks_reviewer = parser.review is not None and parser.review.subagent is None
+        if lacks_reviewer or not parser.children.keys() <= store.threads.keys():
+            side_files |= yield from store.look_for_new_threads()
+        if parser.review and lacks_reviewer and (reviewer := (yield from self._reviewer(parser.work.turn, store))):
+            parser.children[reviewer] = parser.review
+        for thread, call in list(parser.children.items()):
+            if thread not in store.threads:
+                continue
+            path, task = store.threads[thread][-1].path, string(mapping(call.input).get("message"))
+            side_files[path] = stamp_at(path)
+            yield from self._children.attach(call, path, partial(self._child, thread, store), partial(_turn_of, task))
+            if call.subagent and not call.subagent.turn.prompt:
+                call.subagent.turn.prompt = task  # The child's own copy may be encrypted.
+        return side_files
 
-    def _child(self, thread: str) -> "CodexReader | None":
-        if thread not in self._children:
-            lines = self._threads.lines(thread) if self._threads and self._depth < MAX_DEPTH else None
-            if lines is None:
-                return None
-            self._children[thread] = CodexReader(lines, self._threads, self._depth + 1)
-        try:
-            self._children[thread].read_all()
-        except UnreadableError:
-            del self._children[thread]
-        return self._children.get(thread)
+    def _reviewer(self, turn: Turn, store: Store) -> Job[str | None]:
+        """No record names the thread of a review. It is the first one that began with the turn or after it."""
+        for thread in store.children(self.outline.id or "", reviews=True):
+            with suppress(UnreadableError):
+                turns = (yield from self._read_child(thread, store)).outline.turns
+                if turns and (turns[0].time or 0) >= (turn.time or 0) - 1:
+                    return thread
+        return None
+
+    def _child(self, thread: str, store: Store) -> "CodexReader":
+        return CodexReader(store.lines(thread), store, self._depth + 1)
+
+    def _read_child(self, thread: str, store: Store) -> "Job[CodexReader]":
+        return self._children.read(store.threads[thread][-1].path, partial(self._child, thread, store))
 
     def usage(self) -> Usage | None:
-        delegates = any(turn.delegates for turn in self.outline.turns)
-        threads = self._threads.children(self.outline.id or "") if self._threads and delegates else []
-        children = [child.usage() for thread in threads if (child := self._child(thread))]
         start = self.outline.turns[0].start if self._depth and self.outline.turns else 0
-        return total_usage([self._tokens(start, self.end).usage, *children])
+        parts = [self._tokens(start, self.end).usage]
+        if self._store and any(turn.delegates for turn in self.outline.turns):
+            for thread in self._store.children(self.outline.id or ""):
+                with suppress(UnreadableError):
+                    parts.append(finish(self._read_child(thread, self._store)).usage())
+        return total_usage(parts)
 
     def _tokens(self, start: int, end: int) -> Tokens:
         tokens = Tokens()
@@ -105,3 +104,12 @@ class CodexReader(LineReader[CodexParser, CodexWorkParser]):
             if len(line) < 16384 and b'"token_' in line and (record := decode(line)):
                 tokens.take(*kind_and_body(record, bare=False))
         return tokens
+
+
+def _turn_of(task: str, child: CodexReader) -> int:
+    turns, header = child.outline.turns, child.parser.header
+    for index, turn in enumerate(turns):
+        if task and turn.prompt == task:
+            return index
+    # Unless its header says where its own lines begin, a child starts with its parent's history.
+    return 0 if header and header.own_from else len(turns) - 1

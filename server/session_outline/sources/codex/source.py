@@ -4,10 +4,11 @@ import os
 import re
 from pathlib import PurePath
 
+from ...model.jobs import Job, finish
 from ...model.records import Record
 from ...system.tail import Lines, open_regular
 from ...system.workspace import Workspace
-from ..interface import Entry, Reader, Setup, Source
+from ..interface import Discovery, Entry, Reader, Setup, Source
 from .entry import CodexEntry
 from .reader import CodexReader
 from .rollouts import NAME, Rollout, is_header
@@ -29,17 +30,18 @@ class CodexSource(Source):
     def stores(self) -> list[str]:
         return [self._store.root]
 
-    def discover(self, workspace: Workspace, everywhere: bool) -> list[Entry]:
-        del workspace, everywhere  # Nothing is filed by project: each rollout's header has to tell.
-        store, self.troubles = self._store, []
-        store.refresh(self.troubles)
+    def discover(self, workspace: Workspace, all_projects: bool) -> Job[Discovery]:
+        del workspace, all_projects  # Nothing is filed by project: each rollout's header has to tell.
+        store = self._store
+        troubles: list[str] = []
+        yield from store.refresh(troubles)
         if store.threads is not self._threads:
             self._threads = store.threads
             self._entries = {thread: self._entry(thread, rollouts) for thread, rollouts in store.threads.items()}
         for entry in self._entries.values():
             entry.stamp = entry.rollouts[-1].stamp
-        self.looked = [f"{store.root} ({f'threads: {len(self._entries)}' if self._entries else 'missing or empty'})"]
-        return list(self._entries.values())
+        looked = [f"{store.root} ({f'threads: {len(self._entries)}' if self._entries else 'missing or empty'})"]
+        return Discovery(list(self._entries.values()), looked, troubles)
 
     def _entry(self, thread: str, rollouts: list[Rollout]) -> CodexEntry:
         known = self._entries.get(thread)
@@ -47,15 +49,12 @@ class CodexSource(Source):
             return known
         return CodexEntry(rollouts, self._store, archived=rollouts[-1].path.startswith(self._store.archive))
 
-    def watched(self, entries: list[Entry]) -> list[str]:
-        folders = [os.path.dirname(entry.path) for entry in entries]
+    def watched(self, entries: list[Entry], folders: tuple[str, ...]) -> list[str]:
+        del folders
+        recent = [os.path.dirname(entry.path) for entry in entries]
         day = self._store.newest_folder
-        return [
-            *folders[:2],
-            day,
-            *(str(parent) for parent in PurePath(day).parents[:3] if day != self._store.sessions),
-            *folders[2:],
-        ]
+        above = [] if day == self._store.sessions else [str(parent) for parent in PurePath(day).parents[:3]]
+        return [*recent[:2], day, *above, *recent[2:]]
 
     def resume(self, session: str) -> list[str] | None:
         return ["codex", "resume", session] if _THREAD_ID.fullmatch(session) else None
@@ -70,7 +69,7 @@ class CodexSource(Source):
             parent.parent for parent in PurePath(path).parents[:4] if parent.name in ("sessions", "archived_sessions")
         ]
         store = Store(str(homes[0]) if homes and NAME.fullmatch(os.path.basename(path)) else path)
-        store.refresh([])
+        finish(store.refresh([]))
         earlier = [item for item in store.threads.get(rollout.thread, ()) if item.is_first or item.id < rollout.id]
         return CodexEntry([*([] if rollout.is_first else earlier), rollout], store)
 

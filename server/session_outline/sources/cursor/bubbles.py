@@ -1,6 +1,6 @@
 """A conversation's bubbles to turns and work."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import NamedTuple
 
 from ...model.records import Record, count, mapping, mappings, moment, pretty, string
@@ -16,7 +16,6 @@ from ...model.session import (
     Work,
     ignored,
     problem,
-    total_usage,
 )
 from ..formats.calls import asked_edits, path_in, plain_call, unwrapped
 from ..formats.patches import edit_from_hunks
@@ -88,14 +87,12 @@ def outline_of(bubbles: list[Bubble]) -> Outline:
     return outline
 
 
-def work_of(turn: Turn, bubbles: list[Bubble], records: Iterable[Record], content: Callable[[str], str | None]) -> Work:
-    """`content` gives the text of a file that a result names by its key."""
-    work = Work(turn, usage=total_usage(bubble.usage for bubble in bubbles))
-    for index, (bubble, record) in enumerate(zip(bubbles, records, strict=True)):
-        work.note_time(bubble.time if index else None)
-        work.note_model(string(mapping(record.get("modelInfo")).get("modelName")))
-        work.calls += [_call(tool, turn.start + 2 * index + 1, content) for tool in _tools(record)]
-    return work
+def add_to_work(work: Work, index: int, bubble: Bubble, record: Record, content: Callable[[str], str | None]) -> None:
+    """`index` is the bubble's place in its turn. `content` gives the text of a file that a result names by its key."""
+    if index:
+        work.note_time(bubble.time)
+    work.note_model(string(mapping(record.get("modelInfo")).get("modelName")))
+    work.calls += [_call(tool, work.turn.start + 2 * index + 1, content) for tool in _tools(record)]
 
 
 def _tools(record: Record) -> list[Record]:

@@ -2,24 +2,27 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 from zlib import crc32
 
 from ...model.errors import UnreadableError
+from ...model.jobs import Job, finish, in_one_slice
 from ...model.records import Record, decode, leaves, mapping, mappings, moment, string, strings
-from ...model.session import Image, Outline, Status, Summary, Usage, Work, total_usage
-from ...system.tail import Stamp
+from ...model.session import Call, Image, Outline, Status, Summary, Usage, Work, total_usage
+from ...system.tail import Stamp, stamp_at
 from ...system.workspace import Workspace
 from ..formats.calls import unwrapped
 from ..interface import Entry, Reader
+from ..subagents import Subagents
 from . import database
-from .bubbles import REPLY, Bubble, outline_of, read_bubble, work_of
+from .bubbles import REPLY, Bubble, add_to_work, outline_of, read_bubble
 from .database import Rows
 from .links import folder_in
 
-MAX_DEPTH = 3
 _SLICE = 200
 """Bubbles read in one transaction. As many of the last are read again after every commit."""
+_WORK_SLICE = 40
 _OPENING = 20
 
 
@@ -103,7 +106,10 @@ class ComposerEntry(Entry):
         status: Status | None = "working" if composer.generating else None
         return Summary(composer.name or self._first, next(iter(self.folders), None), composer.time, status=status)
 
-    def prompted(self) -> float:
+    def prompted(self) -> Job[float]:
+        return in_one_slice(self._prompt_time)
+
+    def _prompt_time(self) -> float:
         if self._prompted is None or self._prompted[0] != self.composer.checksum:
             self._prompted = self.composer.checksum, self._prompt(slice(None, None, -1)).time or self.composer.time
         return min(self._prompted[1], self.composer.time)
@@ -131,6 +137,7 @@ class ComposerReader(Reader):
         self._known: dict[str, tuple[int | None, Bubble]] = {}
         self._wanted: dict[str, int | None] = {}
         self._bubbles: list[Bubble] = []
+        self._children: Subagents[ComposerReader] = Subagents(depth)
 
     def read(self) -> bool:
         # The version is taken before the transaction begins, so that no commit can fall between the two unseen.
@@ -162,42 +169,59 @@ class ComposerReader(Reader):
             self._known[bubble.id] = self._wanted.pop(bubble.id), bubble
         return self._conversation
 
-    def work(self, index: int) -> Work:
+    def work(self, index: int) -> Job[Work]:
         turn, conversation = self.outline.turns[index], self._conversation
         bubbles = self._bubbles[turn.start // 2 : turn.end // 2]
+        work = Work(turn, images=[Image("")] * turn.images, usage=total_usage(bubble.usage for bubble in bubbles))
+        if turn.delegates:
+            work.side_files = {path: stamp_at(path) for path in (self._path, self._path + "-wal")}
 
-        def look(rows: Rows) -> Work:
-            def content(key: str) -> str | None:
-                value = rows.value("cursorDiskKV", key) if key.startswith("composer.content.") else None
-                return value.decode("utf-8", "replace") if value else None
+        def read_slice(start: int, rows: Rows) -> Work:
+            part = Work(turn)
+            for place, bubble in enumerate(bubbles[start : start + _WORK_SLICE], start):
+                record = conversation.record(rows, bubble.id)[0] if conversation else None
+                add_to_work(part, place, bubble, record or {}, partial(_content, rows))
+            return part
 
-            records = [(conversation and conversation.record(rows, bubble.id)[0]) or {} for bubble in bubbles]
-            return work_of(turn, bubbles, records, content)
-
-        work = database.read(self._path, look)
-        work.images = [Image("")] * turn.images
-        children = self._children() if turn.delegates else []
-        for call in work.calls:
-            said = list(leaves(call.input))
-            for child in children if call.name.startswith("task") else ():
-                turns = child.outline.turns
-                if turns and (turns[0].prompt in said or child._id in call.output):
-                    call.subagent = child.work(0)
+        for start in range(0, len(bubbles), _WORK_SLICE):
+            part = database.read(self._path, partial(read_slice, start))
+            work.calls += part.calls
+            work.models = list(dict.fromkeys(work.models + part.models))
+            if part.seconds is not None:
+                work.seconds = max(part.seconds, work.seconds or 0.0)
+            yield
+        if turn.delegates:
+            yield from self._nest([call for call in work.calls if call.name.startswith("task")])
         return work
 
-    def _children(self) -> "list[ComposerReader]":
-        children = []
-        for id in strings(self._conversation.data.get("subagentComposerIds")) if self._conversation else ():
+    def _nest(self, calls: list[Call]) -> Job[None]:
+        for id in self._child_ids():
+            task = None
             with suppress(UnreadableError):
-                child = ComposerReader(self._path, id, self._cwd, self._depth + 1)
-                children += [child] if self._depth < MAX_DEPTH and child.read_all() else []
-        return children
+                turns = (yield from self._children.read(id, partial(self._child, id))).outline.turns
+                task = turns[0].prompt if turns else None
+            for call in calls:
+                if id in call.output or (task and task in leaves(call.input)):
+                    yield from self._children.attach(call, id, partial(self._child, id), lambda _: 0)
+
+    def _child_ids(self) -> list[str]:
+        return strings(self._conversation.data.get("subagentComposerIds")) if self._conversation else []
+
+    def _child(self, id: str) -> "ComposerReader":
+        return ComposerReader(self._path, id, self._cwd, self._depth + 1)
 
     def usage(self) -> Usage | None:
-        return total_usage(
-            [*(bubble.usage for bubble in self._bubbles), *(child.usage() for child in self._children())]
-        )
+        parts = [bubble.usage for bubble in self._bubbles]
+        for id in self._child_ids():
+            with suppress(UnreadableError):
+                parts.append(finish(self._children.read(id, partial(self._child, id))).usage())
+        return total_usage(parts)
 
     def span(self) -> tuple[float, float] | None:
         times = [bubble.time for bubble in self._bubbles if bubble.time]
         return (min(times), max(times)) if times else None
+
+
+def _content(rows: Rows, key: str) -> str | None:
+    value = rows.value("cursorDiskKV", key) if key.startswith("composer.content.") else None
+    return value.decode("utf-8", "replace") if value else None

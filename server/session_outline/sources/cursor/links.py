@@ -54,13 +54,13 @@ class Workspaces:
         """By workspace id."""
         self._listed: dict[str, tuple[tuple[int, ...], list[str]]] = {}
 
-    def refresh(self, workspace: Workspace, everywhere: bool, troubles: list[str]) -> dict[str, list[str]]:
+    def refresh(self, workspace: Workspace, all_projects: bool, troubles: list[str]) -> dict[str, list[str]]:
         """By conversation, the folders whose own databases list it."""
         names = [item.name for item in scan(self._folder, troubles)]
         self.folders = {name: self.folders.get(name) or self._read_folder(name) for name in names}
         links: dict[str, list[str]] = {}
         for name, folder in self.folders.items():
-            if folder and (everywhere or workspace.place(folder)):
+            if folder and (all_projects or workspace.place(folder)):
                 path = os.path.join(self._folder, name, "state.vscdb")
                 try:
                     if (version := database.version(path)) != self._listed.get(name, ((),))[0]:

@@ -9,11 +9,12 @@ from weakref import WeakValueDictionary
 from zlib import crc32
 
 from ...model.errors import UnreadableError
+from ...model.jobs import Job
 from ...model.records import Record
 from ...system.folders import lies_inside, scan, stamp_inside
 from ...system.tail import Lines, Stamp, open_regular
 from ...system.workspace import Workspace, absolute
-from ..interface import Entry, Reader, Setup, Source
+from ..interface import Discovery, Entry, Reader, Setup, Source
 from . import database
 from .composers import Composer, ComposerEntry, read_composer
 from .database import Rows
@@ -48,18 +49,18 @@ class CursorSource(Source):
         self._links: dict[str, list[tuple[str, str]]] = {}
         self._children: set[str] = set()
         self._transcripts: WeakValueDictionary[str, TranscriptEntry] = WeakValueDictionary()
-        self._folders: list[str] = []
 
     def stores(self) -> list[str]:
         return list(dict.fromkeys([self._user, self._home]))
 
-    def discover(self, workspace: Workspace, everywhere: bool) -> list[Entry]:
-        self.troubles = []
-        transcripts = self._find_transcripts(workspace, everywhere)
-        self._read_database()
-        listed = self._workspaces.refresh(workspace, everywhere, self.troubles) if self._composers else {}
+    def discover(self, workspace: Workspace, all_projects: bool) -> Job[Discovery]:
+        troubles: list[str] = []
+        transcripts, transcript_folders = yield from self._find_transcripts(workspace, all_projects, troubles)
+        self._read_database(troubles)
+        yield
+        listed = self._workspaces.refresh(workspace, all_projects, troubles) if self._composers else {}
         found = f"{len(self._composers)} conversations" if self._version else "missing"
-        self.looked = [f"{self._database} ({found}) and {self._home} ({len(transcripts)} transcripts)"]
+        looked = [f"{self._database} ({found}) and {self._home} ({len(transcripts)} transcripts)"]
         entries: dict[str, Entry] = dict(transcripts)
         recent = nlargest(_RECENT, self._composers.values(), key=lambda entry: entry.composer.time)
         for id, entry in self._composers.items():
@@ -72,11 +73,11 @@ class CursorSource(Source):
                 folders += [*listed.get(id, ()), transcripts[id].cwd if id in transcripts else None]
                 entry.folders = list(filter(None, folders))
                 entry.stamp = Stamp(0, composer.checksum, hash(self._version) if entry in recent else 0)
-                if everywhere or entry.folder(workspace):
+                if all_projects or entry.folder(workspace):
                     entries[id] = entry
-        return list(entries.values())
+        return Discovery(list(entries.values()), looked, troubles, tuple(transcript_folders))
 
-    def _read_database(self) -> None:
+    def _read_database(self, troubles: list[str]) -> None:
         """If it is locked or damaged, what it last said stands."""
 
         def look(rows: Rows) -> dict[str, Composer]:
@@ -94,7 +95,7 @@ class CursorSource(Source):
                 database.read(self._database, look) if version and lies_inside(self._database, self._user) else {}
             )
         except UnreadableError as error:
-            self.troubles.append(str(error))
+            troubles.append(str(error))
             return
         self._version = version
         self._composers = {
@@ -104,25 +105,31 @@ class CursorSource(Source):
             self._composers[id].composer = composer
             self._children.update(composer.children)
 
-    def _find_transcripts(self, workspace: Workspace, everywhere: bool) -> dict[str, TranscriptEntry]:
+    def _find_transcripts(
+        self, workspace: Workspace, all_projects: bool, troubles: list[str]
+    ) -> Job[tuple[dict[str, TranscriptEntry], list[str]]]:
+        """By id, and the folders that were listed."""
         roots = {_slug(root.path): root.path for root in workspace.roots}
-        found, self._folders = {}, []
-        for project in scan(os.path.join(self._home, "projects"), self.troubles):
-            if (cwd := roots.get(_slug(project.name))) is None and not everywhere:
+        found, folders = {}, []
+        for project in scan(os.path.join(self._home, "projects"), troubles):
+            if (cwd := roots.get(_slug(project.name))) is None and not all_projects:
                 continue
-            self._folders.append(folder := os.path.join(project.path, "agent-transcripts"))
-            items = scan(folder, self.troubles) if not os.path.islink(folder) else []
+            folders.append(folder := os.path.join(project.path, "agent-transcripts"))
+            items = scan(folder, troubles) if not os.path.islink(folder) else []
             items += [inner for item in items if item.is_dir(follow_symlinks=False) for inner in scan(item.path, [])]
             for item in sorted(items, key=lambda item: item.name.endswith(".jsonl")):
                 if item.name.endswith((".jsonl", ".txt")) and (stamp := stamp_inside(item, self._home)):
                     entry = self._transcripts.get(item.path) or TranscriptEntry(item.path, stamp)
                     entry.stamp, entry.cwd = stamp, cwd
                     found[entry.id] = self._transcripts[item.path] = entry
-        return found
+                yield
+        return found, folders
 
-    def watched(self, entries: list[Entry]) -> list[str]:
-        folders = [os.path.dirname(entry.path) for entry in entries]
-        return [*folders[:3], *([os.path.dirname(self._database)] if self._version else []), *self._folders]
+    def watched(self, entries: list[Entry], folders: tuple[str, ...]) -> list[str]:
+        recent = [os.path.dirname(entry.path) for entry in entries[:3]]
+        if self._version:
+            recent.append(os.path.dirname(self._database))
+        return [*recent, *folders]
 
     def resume(self, session: str) -> list[str] | None:
         # No command resumes a chat of the IDE's.

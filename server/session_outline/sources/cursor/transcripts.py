@@ -3,17 +3,21 @@
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime, timedelta, timezone
+from functools import partial
 from typing import BinaryIO
 
 from ...model.errors import UnreadableError
+from ...model.jobs import Job
 from ...model.records import Record, leaves, mapping, mappings, string
 from ...model.session import USED, Summary, Work
 from ...system.folders import scan
-from ...system.tail import MAX_LINE, Converted, Lines, Stamp, Tail
+from ...system.tail import MAX_LINE, Converted, Lines, Stamp, Tail, stamp_at
 from ..formats.jsonl import lines_of
 from ..formats.messages import MessageParser, MessageReader
 from ..interface import Entry
+from ..subagents import Subagents
 
 _TIME = re.compile(r"<timestamp>\w+, (\w{3})\w* (\d+, \d+, \d+:\d+ [AP]M) \(UTC(?:([+-])(\d\d?)(?::(\d\d))?)?\)")
 _MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec"
@@ -76,7 +80,8 @@ def _time_in(text: str) -> float | None:
 
 class TranscriptReader(MessageReader):
     def __init__(self, lines: Lines, session: str = "", cwd: str | None = None, subagents: str | None = None) -> None:
-        self._session, self._cwd, self._subagents = session, cwd, subagents
+        self._session, self._cwd, self._subagent_folder = session, cwd, subagents
+        self._subagents: Subagents[TranscriptReader] = Subagents(0)
         super().__init__(lines)
 
     def new_parser(self) -> TranscriptParser:
@@ -84,16 +89,27 @@ class TranscriptReader(MessageReader):
         parser.outline.cwd = self._cwd
         return parser
 
-    def work(self, index: int) -> Work:
-        work = super().work(index)
-        for item in scan(self._subagents, []) if self._subagents and work.turn.delegates else ():
-            if item.name.endswith(".jsonl") and item.is_file(follow_symlinks=False):
-                child = TranscriptReader(Tail(item.path), item.name, self._cwd)
-                tasks = [turn.prompt for turn in child.read_all().turns[:1]]
-                for call in work.calls:
-                    if call.name == "Task" and tasks and tasks[0] in map(str.strip, leaves(call.input)):
-                        call.subagent = child.work(0)
+    def work(self, index: int) -> Job[Work]:
+        work = yield from super().work(index)
+        if self._subagent_folder and work.turn.delegates:
+            work.side_files = yield from self._nest(work, os.path.join(self._subagent_folder, ""))
         return work
+
+    def _nest(self, work: Work, folder: str) -> Job[dict[str, object]]:
+        """Returns the work's side files."""
+        side_files: dict[str, object] = {folder: stamp_at(folder)}
+        calls = [call for call in work.calls if call.name == "Task"]
+        for item in scan(folder, []):
+            if not item.name.endswith(".jsonl") or not item.is_file(follow_symlinks=False):
+                continue
+            stamp, new_reader = stamp_at(item.path), partial(TranscriptReader, Tail(item.path), item.name, self._cwd)
+            with suppress(UnreadableError):
+                turns = (yield from self._subagents.read(item.path, new_reader)).outline.turns
+                for call in calls:
+                    if turns and turns[0].prompt in map(str.strip, leaves(call.input)):
+                        side_files[item.path] = stamp
+                        yield from self._subagents.attach(call, item.path, new_reader, lambda _: 0)
+        return side_files
 
 
 class TranscriptEntry(Entry):
@@ -116,10 +132,11 @@ class TranscriptEntry(Entry):
         self._title = stamp, known[1]
         return None if known[1] is None else Summary(known[1], self.cwd, stamp.modified_ns / 1e9)
 
-    def prompted(self) -> float:
+    def prompted(self) -> Job[float]:
         """Where a prompt has no time, the file's when we first saw it serves. Later output does not move it."""
         self._follower = self._follower or self.reader()
-        turns, written = self._follower.read_all().turns, self.stamp.modified_ns / 1e9
+        turns = (yield from self._follower.read_to_end()).turns
+        written = self.stamp.modified_ns / 1e9
         if turns and len(turns) != self._last_prompt[0]:
             # Recorded times are cut to the minute.
             recorded = turns[-1].time + 59 if turns[-1].time else written

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from ...model.errors import UnreadableError
+from ...model.jobs import Job, finish
 from ...model.session import Outline, Summary, Usage, Work
 from ...system.tail import Blob, Lines, Stamp
 from ..interface import Entry, Reader
@@ -44,10 +45,11 @@ class CheckpointEntry(Entry):
     def summary(self) -> Summary:
         return self._summary
 
-    def resolve_title(self) -> None:
+    def resolve_title(self) -> Job[None]:
         # The list of prompts has injected text too, which opens with a tag.
         if self._summary.title[:1] in ("", "<", "#"):
-            self._summary = self._summary._replace(title=self.reader().read_all().name)
+            outline = yield from self.reader().read_to_end()
+            self._summary = self._summary._replace(title=outline.name)
 
     def reader(self) -> "CheckpointReader":
         return CheckpointReader(self)
@@ -105,12 +107,12 @@ class CheckpointReader(Reader):
 
     @property
     def _reader(self) -> Reader:
-        self.read_all()
+        finish(self.read_to_end())
         assert self._best
         return self._best[0]
 
-    def work(self, index: int) -> Work:
-        work = self._reader.work(index)
+    def work(self, index: int) -> Job[Work]:
+        work = yield from self._reader.checked_work(index)
         with suppress(UnreadableError):
             work.commit = self._git.commits().get(self._best[1][index] or "") if self._best else None
         return work

@@ -2,11 +2,12 @@
 
 import os
 
+from ...model.jobs import Job
 from ...model.records import Record
 from ...model.session import Summary
 from ...system.tail import Lines, Stamp, Tail, open_regular
 from ...system.workspace import Workspace, absolute, git_folder
-from ..interface import Entry, Reader, Setup, Source
+from ..interface import Discovery, Entry, Reader, Setup, Source
 from .checkpoints import Repository
 from .compact import CompactReader, is_compact
 from .sessions import CheckpointEntry
@@ -24,21 +25,27 @@ class EntireSource(Source):
     def stores(self) -> list[str]:
         return list(self._repositories)
 
-    def discover(self, workspace: Workspace, everywhere: bool) -> list[Entry]:
-        del everywhere  # There is no list of all repositories.
+    def discover(self, workspace: Workspace, all_projects: bool) -> Job[Discovery]:
+        del all_projects  # There is no list of all repositories.
         chosen = absolute(self.setup.location) if self.setup.location else None
-        known, self._repositories, self.looked, self.troubles = self._repositories, {}, [], []
-        entries: list[Entry] = []
+        bare = chosen if chosen and os.path.isfile(os.path.join(chosen, "HEAD")) else None
+        repositories: dict[str, Repository] = {}
+        found = Discovery([], [], [])
         for folder in [chosen] if chosen else workspace.folders:
-            bare = chosen if chosen and os.path.isfile(os.path.join(chosen, "HEAD")) else None
-            if (common := git_folder(folder) or bare) and common not in self._repositories:
-                repository = self._repositories[common] = known.get(common) or Repository(folder, common)
-                repository.refresh(self.setup.trusted)
-                self.looked.append(f"{common} ({len(repository.sessions) or 'no'} sessions in checkpoints)")
-                self.troubles += repository.troubles
-                entries += self._entries_of(repository, (workspace.folders or [folder])[0] if chosen else folder)
-        self.looked = self.looked or ["the workspace (not a git repository)"]
-        return entries
+            common = git_folder(folder) or bare
+            if not common or common in repositories:
+                continue
+            repository = repositories[common] = self._repositories.get(common) or Repository(folder, common)
+            repository.refresh(self.setup.trusted)
+            cwd = workspace.folders[0] if chosen and workspace.folders else folder
+            found.entries.extend(self._entries_of(repository, cwd))
+            found.looked.append(f"{common} ({len(repository.sessions) or 'no'} sessions in checkpoints)")
+            found.troubles.extend(repository.troubles)
+            yield
+        self._repositories = repositories
+        if not repositories:
+            found.looked.append("the workspace (not a git repository)")
+        return found
 
     def _entries_of(self, repository: Repository, cwd: str) -> list[Entry]:
         sessions, entries = self._entries.get(repository.git_folder, (None, []))
@@ -51,8 +58,8 @@ class EntireSource(Source):
             self._entries[repository.git_folder] = repository.sessions, entries
         return entries
 
-    def watched(self, entries: list[Entry]) -> list[str]:
-        del entries  # Checkpoints come with commits, and polling is soon enough for those.
+    def watched(self, entries: list[Entry], folders: tuple[str, ...]) -> list[str]:
+        del entries, folders  # Checkpoints come with commits, and polling is soon enough for those.
         return []
 
     def adopt(self, path: str, records: list[Record]) -> Entry | None:

@@ -4,14 +4,19 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from typing import BinaryIO, Generic, TypeVar
 
+from cachetools import LRUCache
+
 from ...model.errors import UnreadableError
+from ...model.jobs import Job
 from ...model.records import MAX_VALUES, Record, decode, is_too_dense, moment
 from ...model.session import Outline, Summary, Work, ignored, problem
 from ...system.tail import (
     MAX_LINE,
     NOT_LINES,
+    Batch,
     Bookmark,
     Lines,
     Stamp,
@@ -23,6 +28,7 @@ from ..interface import Entry, Reader
 
 NOT_A_RECORD = problem("not a JSON object")
 _KEPT_WORK = 8
+_LINES_IN_A_SLICE = 600
 
 
 class Parser(ABC):
@@ -71,6 +77,13 @@ P = TypeVar("P", bound=Parser)
 W = TypeVar("W", bound=WorkParser)
 
 
+@dataclass(slots=True)
+class _KeptWork(Generic[W]):
+    parser: W
+    end: int
+    """The lines before this position have been given to it."""
+
+
 class LineReader(Reader, Generic[P, W]):
     """Feeds lines to a parser, and a turn's lines again when its work is asked for."""
 
@@ -88,22 +101,29 @@ class LineReader(Reader, Generic[P, W]):
         self.parser = self.new_parser()
         self.outline = self.parser.outline
         self.end = 0
-        self._kept: dict[str, tuple[W, int]] = {}
+        self._kept: LRUCache[str, _KeptWork[W]] = LRUCache(_KEPT_WORK)
+        self._unparsed: Batch | None = None
 
     def read(self) -> bool:
-        batch = self.lines.read()
+        batch = self._unparsed or self.lines.read()
         self.progress = self.lines.progress
         if batch is None:
             if self.outline.ledger[NOT_A_RECORD] > 1 and self.outline.ledger[NOT_A_RECORD] == self._filled():
                 raise UnreadableError(NOT_LINES)
             return False
         if batch.restart:
+            self.restarts += 1
             self._begin()
             return True
         if batch.overlong:
             self.outline.ledger[problem(f"line longer than {MAX_LINE >> 20} MB")] += batch.overlong
-        (self.parser.parse if self.thorough else self.parser.skim)(batch.lines, batch.at)
-        self.end = batch.at + sum(map(len, batch.lines))
+        lines, rest = batch.lines[:_LINES_IN_A_SLICE], batch.lines[_LINES_IN_A_SLICE:]
+        self.end = batch.at + sum(map(len, lines))
+        self._unparsed = Batch(self.end, rest) if rest else None
+        if self.thorough:
+            self.parser.parse(lines, batch.at)
+        else:
+            self.parser.skim(lines, batch.at)
         if self.outline.turns:
             self.outline.turns[-1].end = self.end
         return True
@@ -111,23 +131,27 @@ class LineReader(Reader, Generic[P, W]):
     def _filled(self) -> int:
         return self.outline.ledger.total() - self.outline.ledger[ignored("blank line")]
 
-    def work(self, index: int) -> Work:
-        return self.parse_work(index).work
+    def work(self, index: int) -> Job[Work]:
+        parser = yield from self.parse_work(index)
+        return parser.work
 
-    def parse_work(self, index: int) -> W:
+    def parse_work(self, index: int) -> Job[W]:
         """The parser of a turn's work. Recent ones are kept, so that a running turn costs only its new lines."""
         turn = self.outline.turns[index]
-        parser, done = self._kept.pop(turn.key, (None, 0))
-        if parser is None or parser.work.turn is not turn or done > turn.end:
-            parser, done = self.new_work_parser(index), turn.start
-        if done < turn.end:
-            for at, line in positioned(self.lines.between(done, turn.end)):
-                if parser.wants(line) and (record := decode(line)):
-                    parser.take(record, at)
-        self._kept[turn.key] = (parser, turn.end)
-        if len(self._kept) > _KEPT_WORK:
-            del self._kept[next(iter(self._kept))]
-        return parser
+        end = turn.end
+        kept = self._kept.get(turn.key)
+        if kept is None or kept.parser.work.turn is not turn or kept.end > end:
+            kept = self._kept[turn.key] = _KeptWork(self.new_work_parser(index), turn.start)
+        if kept.end < end:
+            for at, line in positioned(self.lines.between(kept.end, end)):
+                if at < kept.end:
+                    continue  # Another job on the same turn has taken it.
+                if kept.parser.wants(line) and (record := decode(line)):
+                    kept.parser.take(record, at)
+                kept.end = at + len(line)
+                yield
+            kept.end = max(kept.end, end)
+        return kept.parser
 
     def records(self, start: int, end: int) -> Iterator[tuple[int, Record]]:
         for at, line in positioned(self.lines.between(start, end)):
@@ -172,18 +196,31 @@ class FileEntry(Entry):
             with self.opened() as (file, stamp):
                 if self._summary is None or self._bookmark is None or not self._bookmark.holds(file, stamp):
                     self._summary, self._end, self._prompted, self._prompts_end = None, 0, 0.0, 0
-                self._bookmark = mark = Bookmark.at_end(file, stamp)
+                self._bookmark = Bookmark.at_end(file, stamp)
                 self._summary = self.summarise_range(file, self._end, stamp.size)
-                unfinished = () if mark.last.endswith(b"\n") else backward(file, self._end, stamp.size)
-                self._end = next(iter(unfinished), (stamp.size,))[0]
+                if self._bookmark.last.endswith(b"\n"):
+                    self._end = stamp.size
+                else:
+                    # The last line is unfinished, and is read again next time.
+                    self._end, _ = next(backward(file, self._end, stamp.size), (stamp.size, b""))
             self._looked = self.stamp
         return self._summary
 
-    def prompted(self) -> float:
-        if self.summary() and self._bookmark and self._prompts_end < self._bookmark.offset:
-            with self.opened() as (file, _):
-                start = min(self._prompts_end, self._end)
-                times = (self.typed_at(line) for _, line in backward(file, start, self._bookmark.offset))
-                self._prompted = next(filter(None, times), self._prompted)
-            self._prompts_end = self._end
-        return min(self._prompted, self._summary.last_active) if self._summary else 0.0
+    def prompted(self) -> Job[float]:
+        summary, bookmark, end = self.summary(), self._bookmark, self._end
+        if summary is None or bookmark is None:
+            return 0.0
+        time = self._prompted
+        if self._prompts_end < bookmark.offset:
+            time = (yield from self._last_typed(min(self._prompts_end, end), bookmark.offset)) or time
+            if self._bookmark is bookmark:  # Or else the file has changed meanwhile.
+                self._prompted, self._prompts_end = time, end
+        return min(time, summary.last_active)
+
+    def _last_typed(self, start: int, end: int) -> Job[float | None]:
+        with self.opened() as (file, _):
+            for _, line in backward(file, start, end):
+                if time := self.typed_at(line):
+                    return time
+                yield
+        return None

@@ -43,7 +43,7 @@ class MessageParser(Parser):
             if block.get("type") == "text":
                 texts += filter(None, [self.said(string(block.get("text"))).strip("\n")])
                 continue
-            # A block's place in its line stands in for a position. No line is shorter than its blocks are many.
+            # A line is longer than its number of blocks, so `at + index` cannot reach the next line's position.
             outline.say("text", "\n\n".join(texts), at + index - 1)
             texts = []
             if block.get("type") == "thinking":

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from outlines import prompts, reader_of, rewound, turns
+from outlines import prompts, reader_of, rewound, turns, work_at
 from transcript import Transcript, image, text
 
 NOTICE = "<task-notification>\n<summary>Agent finished</summary>\n</task-notification>"
@@ -88,7 +88,7 @@ def test_a_prompt_typed_mid_turn_is_one_turn(stored):
             transcript.queue("remove", None if form == "unnamed" else "Also this").queue("remove")
     reader = reader_of(transcript.result("ok").say("Both done."))
     assert turns(transcript) == [("Run it", "Starting."), ("Also this", "Both done.")]
-    assert reader.work(0).calls[0].outcome == "ok"
+    assert work_at(reader, 0).calls[0].outcome == "ok"
 
 
 def test_the_same_words_typed_twice_mid_turn_are_two_turns():
@@ -140,7 +140,7 @@ def test_history_written_again_is_there_once():
     reader = reader_of(transcript.turn("C", "c"))
     assert turns(transcript) == [("A", "a"), ("B", "b"), ("C", "c")]
     assert (rewound(reader.outline), reader.outline.turns[1].touched) == ([], [])
-    assert [call.name for call in reader.work(1).calls] == ["Bash"]
+    assert [call.name for call in work_at(reader, 1).calls] == ["Bash"]
 
 
 def test_unknown_and_malformed_records_are_counted_and_cost_nothing_else():

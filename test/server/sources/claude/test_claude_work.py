@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from outlines import reader_of, steps, turns
+from outlines import reader_of, steps, turns, work_at
 from session_outline.model.changes import changes
 from session_outline.model.errors import UnreadableError
 from session_outline.model.session import Question, Todo, Usage
@@ -14,7 +14,7 @@ REFUSED = "The user doesn't want to proceed with this tool use."
 
 
 def work_of(transcript, index=0):
-    return reader_of(transcript).work(index)
+    return work_at(reader_of(transcript), index)
 
 
 def files(work):
@@ -102,7 +102,7 @@ def test_a_response_on_several_lines_counts_once_from_its_last():
         Transcript().user("Go").think("Hm", response="m", usage=(10, 1)).say("Done", response="m", usage=(10, 50))
     )
     reader = reader_of(transcript.system("turn_duration", durationMs=1500))
-    work = reader.work(0)
+    work = work_at(reader, 0)
     assert reader.usage() == work.usage == Usage(110, 50, 100, 0)
     assert (work.seconds, work.models) == (1.5, ["claude-test"])
 
@@ -129,9 +129,9 @@ def test_a_subagent_nests_under_its_call_with_its_edits_and_tokens(machine, layo
     parent.say("Done.").save()
 
     reader = machine.reader()
-    nested = reader.work(0).calls[0].subagent
+    nested = work_at(reader, 0).calls[0].subagent
     assert (nested.turn.prompt, nested.turn.answer, steps(nested)[0][::2]) == ("Fix a.py", "Fixed.", ("Edit", "ok"))
-    assert (reader.outline.turns[0].answer, files(reader.work(0))) == ("Done.", [("a.py", 1, 1)])
+    assert (reader.outline.turns[0].answer, files(work_at(reader, 0))) == ("Done.", [("a.py", 1, 1)])
     assert reader.usage().output_tokens == (10 if "resume" in layout else 20)
 
 
@@ -151,7 +151,7 @@ def test_spilled_output_comes_from_the_sessions_own_folder(machine):
     spill.parent.mkdir(parents=True)
     spill.write_text("All of it")
     reader = machine.reader()
-    kept, gone = reader.work(0).calls
+    kept, gone = work_at(reader, 0).calls
     assert reader.output(kept) == "All of it"
     with pytest.raises(UnreadableError, match="no longer"):
         reader.output(gone)

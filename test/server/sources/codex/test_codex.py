@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from outlines import pairs, reader_of, rewound, steps, turns
+from outlines import pairs, reader_of, rewound, steps, turns, work_at
 from rollout import PATCH, Rollout, new_id, pack, zstd
 from session_outline import read_session
 from session_outline.model.changes import changes
@@ -60,7 +60,7 @@ def test_steps_edits_errors_and_images(rollout):
     )
     rollout.call("exec_command", "Process exited with code 0\nOutput:\nerror-free", arguments='{"cmd":"cat"}')
     rollout.call("apply_patch", "Success.", input=PATCH).call("apply_patch", "patch rejected by user", input=PATCH)
-    work = reader_of(rollout.done(error={"message": "Quota"})).work(0)
+    work = work_at(reader_of(rollout.done(error={"message": "Quota"})), 0)
     assert [outcome for _, _, outcome in steps(work)] == ["failed", "ok", "ok", "refused"]
     assert [change[:3] for change in changes(work, CWD)] == [(f"{CWD}/a.js", 1, 0), (f"{CWD}/b.js", 1, 1)]
     assert (work.calls[0].target, work.images[0].data, work.turn.segments[-1].kind) == ("ls x", PNG, "error")
@@ -76,13 +76,13 @@ def test_in_code_mode_events_stand_for_the_script_even_when_they_land_late(machi
         .task
     )
     reader = reader_of(rollout.done().turn("Two", "2").ran("sleep 8", code=1, task=first))
-    assert steps(reader.work(0)) == [
+    assert steps(work_at(reader, 0)) == [
         ("shell", "ls", "ok"),
         ("apply_patch", f"{CWD}/a.js", "ok"),
         ("shell", "sleep 8", "failed"),
         ("exec", "1 + 1", "ok"),
     ]
-    assert (steps(reader.work(1)), reader.outline.turns[0].touched) == ([], [f"{CWD}/a.js"])
+    assert (steps(work_at(reader, 1)), reader.outline.turns[0].touched) == ([], [f"{CWD}/a.js"])
 
 
 def test_running_totals_count_only_when_they_change(rollout):
@@ -94,7 +94,7 @@ def test_running_totals_count_only_when_they_change(rollout):
 
     rollout.user("One"), count(10, 10), count(10, 10), rollout.done().user("Two"), count(10, 99), count(25, 15)
     reader = reader_of(rollout.event("token_count", info=None))
-    assert (reader.usage(), reader.work(1).usage) == (Usage(25), Usage(15))
+    assert (reader.usage(), work_at(reader, 1).usage) == (Usage(25), Usage(15))
 
 
 def test_a_legacy_backtrack_and_what_a_fork_inherits_of_it(machine):
@@ -129,7 +129,7 @@ def test_a_backtrack_into_a_new_file_is_followed_live(machine):
     )
     second.say("c").save()
     sidecar.until(lambda: "unanswered" not in sidecar.rows[2])
-    assert (len(sidecar.ask("sessions")), len(read_session(second.path).turns)) == (1, 3)
+    assert (len(sidecar.sessions()), len(read_session(second.path).turns)) == (1, 3)
 
 
 def test_a_paginated_fork_reads_a_packed_base_up_to_its_cut_and_survives_its_loss(machine):
@@ -166,9 +166,9 @@ def test_a_child_is_nested_and_not_listed(machine):
     child.say("Fine.").line("token_usage_record", {"response_id": "r", "usage": {"output_tokens": 7}}).save()
     parent.item("SubAgentActivity", id=parent.call_id, agent_thread_id=child.id).output("{}").say("Done.").save()
     reader = machine.reader()
-    nested = reader.work(0).calls[0].subagent
+    nested = work_at(reader, 0).calls[0].subagent
     assert (machine.ids(), nested.turn.prompt, nested.turn.answer) == ([parent.id], "Check it", "Fine.")
-    assert (len(changes(reader.work(0), CWD)), reader.usage().output_tokens) == (2, 7)
+    assert (len(changes(work_at(reader, 0), CWD)), reader.usage().output_tokens) == (2, 7)
 
 
 def test_a_reviews_findings_are_not_the_previous_prompts_answer(rollout):

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from composer import Composer, Database
-from outlines import pairs, steps
+from outlines import pairs, steps, work_at
 from session_outline import read_session
 from session_outline.model.changes import changes
 from session_outline.sources.cursor.links import path_of
@@ -99,10 +99,10 @@ def test_bubbles_become_turns_and_work(machine, database):
     database.put("cursorAuth/accessToken", "the login token")
     database.put(f"bubbleId:{composer.id}:leftover", {"type": 1, "text": "Edited away"})
     reader = machine.reader()
-    work = reader.work(0)
+    work = work_at(reader, 0)
     assert (pairs(reader.outline), reader.outline.title, reader.usage()[:2]) == ([("Go", "Done")], "Named", (9, 3))
     assert [outcome for _, _, outcome in steps(work)] == ["ok", "refused", "ok", "ok", "failed"]
-    assert [change[:3] for change in changes(work, CWD)] == [
+    assert [(change.path, change.added, change.removed) for change in changes(work, CWD)] == [
         (f"{CWD}/a.py", 2, 1),
         (f"{CWD}/c.py", 2, 0),
         (f"{CWD}/d.py", 0, 0),
@@ -119,7 +119,7 @@ def test_the_inline_form_and_a_child(machine, database):
     parent = (
         Composer(database).bubble(1, text="Go").tool("task_v2", {"prompt": "Task"}).save(subagentComposerIds=[child.id])
     )
-    nested = machine.reader().work(0).calls[0].subagent
+    nested = work_at(machine.reader(), 0).calls[0].subagent
     assert (machine.ids(), nested.turn.answer, steps(nested)) == ([parent.id], "Report", [("read_file", "a.py", "ok")])
 
 
@@ -130,9 +130,9 @@ def test_it_is_followed_while_another_process_writes_to_the_log(machine, databas
     composer.turn("Two", "Par").save(status="generating")
     sidecar.until(lambda: sidecar.prompts == ["One", "Two"] and sidecar.session["status"] == "working")
     assert sidecar.search("partial") == []
-    rev = sidecar.rows[1]["rev"]
+    rev = sidecar.rows[1]["revision"]
     composer.rewrite(text="Partial no more")
-    sidecar.until(lambda: sidecar.rows[1]["rev"] != rev)
+    sidecar.until(lambda: sidecar.rows[1]["revision"] != rev)
     assert (sidecar.about("text", 1, part="answer"), len(sidecar.search("partial"))) == ("Partial no more", 1)
     assert "resume" not in sidecar.ask("route", session=composer.id)
 
@@ -156,7 +156,7 @@ def test_an_idle_database_is_left_as_it_was_and_only_exact_keys_are_asked_for(ma
         return connection
 
     monkeypatch.setattr(sqlite3, "connect", traced)
-    assert machine.reader().work(0).turn.answer == "1"
+    assert work_at(machine.reader(), 0).turn.answer == "1"
     assert os.listdir(database.path.parent) == ["state.vscdb"]
     reads = [sql for sql in asked if "ItemTable" in sql or "cursorDiskKV" in sql]
     assert reads
@@ -201,7 +201,7 @@ def test_a_transcript_file(machine):
         "subagents/s.jsonl",
     )
     reader = machine.reader()
-    work = reader.work(0)
+    work = work_at(reader, 0)
     assert (machine.ids(), pairs(reader.outline), reader.usage()) == (["c1"], [("Go", "Done")], None)
     assert (steps(work)[0], work.calls[1].subagent.turn.answer) == (
         ("Write", f"{CWD}/a.md", "unrecorded"),
@@ -215,7 +215,7 @@ def test_the_older_text_form(machine):
     lines = "user:|<user_query>|Go|</user_query>||assistant:|[Thinking] Hm|Looking.|[Tool call] Read|  path: a.py"
     path.write_bytes((lines + "|[Tool result] Read||assistant:|Done.|").replace("|", "\r\n").encode())
     reader = machine.reader()
-    assert (pairs(reader.outline), steps(reader.work(0))) == ([("Go", "Done.")], [("Read", "a.py", "unrecorded")])
+    assert (pairs(reader.outline), steps(work_at(reader, 0))) == ([("Go", "Done.")], [("Read", "a.py", "unrecorded")])
 
 
 def test_a_transcripts_output_does_not_take_the_view(machine):

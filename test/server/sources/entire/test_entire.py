@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from outlines import pairs, posix_only, steps
+from outlines import pairs, posix_only, steps, work_at
 from repository import BRANCH, Repository, compact, git
 from rollout import Rollout
 from transcript import Transcript
@@ -86,7 +86,10 @@ def test_the_compact_form_serves_for_an_agent_without_a_parser(machine, reposito
     later = compact(*["One"] * whole, "<task-notification>", "Two")
     repository.checkpoint("s1", foreign | {"transcript.jsonl": later}, **note)
     reader = machine.reader(repository.save().folder)
-    assert (prompts(machine, repository.folder), steps(reader.work(0))[0]) == (["One", "Two"], ("Bash", "ls", "failed"))
+    assert (prompts(machine, repository.folder), steps(work_at(reader, 0))[0]) == (
+        ["One", "Two"],
+        ("Bash", "ls", "failed"),
+    )
 
 
 def test_a_turn_links_to_the_commit_that_carries_its_checkpoint(machine, repository):
@@ -99,7 +102,7 @@ def test_a_turn_links_to_the_commit_that_carries_its_checkpoint(machine, reposit
     ]
     sidecar = machine.sidecar(repository.folder, options={"trusted": True})
     sidecar.until(lambda: len(sidecar.rows) == 3)
-    assert [sidecar.about("work", turn).get("commit") for turn in range(3)] == [commits[0], None, commits[1]]
+    assert [sidecar.about("turn", turn).get("commit") for turn in range(3)] == [commits[0], None, commits[1]]
     assert "+More" in sidecar.about("text", 2, part="commit")
 
 

@@ -1,0 +1,35 @@
+"""Which function answers each request."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from . import searching, session_requests, turn_requests
+from .service import Service
+
+HANDLERS: dict[str, Callable[[Service, Any], Awaitable[object]]] = {
+    "ping": Service.ping,
+    "openView": Service.open_view,
+    "closeView": Service.close_view,
+    "pin": Service.pin,
+    "reading": Service.reading,
+    "sessions": session_requests.sessions,
+    "preview": session_requests.preview,
+    "locate": session_requests.locate,
+    "route": session_requests.route,
+    "diagnose": session_requests.diagnose,
+    "export": session_requests.export,
+    "search": searching.search,
+    "filter": turn_requests.filter_turns,
+    "marks": turn_requests.marks,
+    "fileCount": turn_requests.file_count,
+    "turn": turn_requests.turn,
+    "steps": turn_requests.steps,
+    "call": turn_requests.call,
+    "images": turn_requests.images,
+    "text": turn_requests.text,
+    "summary": turn_requests.summary,
+    "summaryText": turn_requests.summary_text,
+    "diff": turn_requests.diff,
+    "file": turn_requests.file,
+    "mention": turn_requests.mention,
+}

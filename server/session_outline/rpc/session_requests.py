@@ -1,0 +1,113 @@
+"""Requests about whole sessions."""
+
+import asyncio
+from contextlib import closing, suppress
+from typing import TypeVar
+
+from ..live.job_thread import JobThread
+from ..model.errors import UnreadableError
+from ..model.jobs import Job, in_one_slice
+from ..render.facts import prompt_line
+from ..render.plain import clean
+from ..render.text import TextRenderer
+from ..sessions.catalogue import Listing, SourceCatalogue, newest_first, with_exact_title
+from ..sessions.diagnosis import as_text, examine
+from ..sessions.open_session import OpenSession
+from . import protocol as wire
+from . import routes
+from .activity import in_one_line, load_activity
+from .rows import cleaned, millis, session_info
+from .service import Service
+
+T = TypeVar("T")
+_PREVIEW_LINE = 160
+
+
+async def sessions(service: Service, params: wire.ListSessions) -> wire.SessionList:
+    """Running ones first. `exact` also finds titles far inside files, and what the running ones are doing."""
+    follower = service.follower
+    await follower.ready.wait()
+    listings = follower.listings
+    doing: dict[str, str] = {}
+    if params.get("exact"):
+        jobs = [
+            scanner.thread.run(_look_closer([listing for listing in listings if listing.source is source], doing))
+            for source, scanner in follower.scanners.items()
+        ]
+        listings = newest_first(listing for of_source in await asyncio.gather(*jobs) for listing in of_source)
+    infos = []
+    for listing in sorted(listings, key=lambda listing: (not listing.needs_user, not listing.running)):
+        infos.append(info := session_info(listing))
+        if listing.id in doing:
+            info["activity"] = doing[listing.id]
+        if len(infos) % 100 == 0:
+            await asyncio.sleep(0)  # Masking thousands of titles must not hold up the loop.
+    return wire.SessionList(sessions=infos, troubles=cleaned(follower.troubles))
+
+
+def _look_closer(listings: list[Listing], doing: dict[str, str]) -> Job[list[Listing]]:
+    """The listings with their exact titles. The latest step of each running one is put in `doing`."""
+    titled = []
+    for listing in listings:
+        titled.append((yield from with_exact_title(listing)))
+        if listing.running and listing.entry:
+            with suppress(UnreadableError):
+                session = listing.open()
+                for turn in (yield from session.read()).turns[-1:]:
+                    activity = yield from load_activity(session, turn.key)
+                    doing[listing.id] = in_one_line(activity) or TextRenderer().line(turn.prompt)
+        yield
+    return titled
+
+
+async def preview(service: Service, params: wire.SessionParams) -> wire.Preview:
+    size = (await service.follower.find(params["session"])).stamp.size
+
+    def describe(session: OpenSession) -> wire.Preview:
+        turns = session.outline.turns
+        if not turns:
+            return wire.Preview(first="", last="", prompts=0, start=None, size=size)
+        prompts = [turn for turn in turns if turn.kind == "prompt"] or turns
+        first, last = (prompt_line(turn, TextRenderer(), _PREVIEW_LINE) for turn in (prompts[0], prompts[-1]))
+        return wire.Preview(first=first, last=last, prompts=len(turns), start=millis(turns[0].time) or None, size=size)
+
+    return await service.with_session(params["session"], lambda session: in_one_slice(lambda: describe(session)))
+
+
+async def locate(service: Service, params: wire.Locate) -> str | None:
+    follower = service.follower
+    await follower.ready.wait()
+    session = routes.locate(follower.listings, params)
+    if session and params.get("follow"):
+        follower.focus(session)
+    return session
+
+
+async def route(service: Service, params: wire.SessionParams) -> wire.Route:
+    return routes.route(await service.follower.find(params["session"]), service.follower.workspace)
+
+
+async def diagnose(service: Service, _: wire.Nothing) -> str:
+    workspace, scanners = service.follower.workspace, service.follower.scanners
+    jobs = [scanner.thread.run(examine(SourceCatalogue(source, workspace))) for source, scanner in scanners.items()]
+    return clean(as_text(workspace.folders, await asyncio.gather(*jobs)))
+
+
+async def export(service: Service, params: wire.ExportParams) -> None:
+    """The session's thread only reads. A thread of the export's own renders and writes."""
+    from ..export.document import Options  # Slow to import, and seldom needed.
+    from ..export.exporter import Exporter
+    from ..export.save import stores_of
+
+    listing = await service.follower.find(params["session"])
+    source_thread = service.follower.scanners[listing.source].thread
+    session = await source_thread.run(in_one_slice(listing.open))
+
+    def run(job: Job[T]) -> T:
+        return source_thread.submit(job).result()
+
+    options = Options(params["format"], params.get("turn"), params.get("steps", False), params.get("thinking", False))
+    exporter = Exporter(session, listing.source.label, options, run)
+    saving = exporter.save(params["path"], stores_of(service.follower.scanners), params.get("replace", False))
+    with closing(JobThread("export")) as thread:
+        await thread.run(saving)

@@ -1,0 +1,167 @@
+"""Requests about the turns of one session.
+
+The session's thread only reads. Masking, rendering and comparing cannot be cut into slices, so they are done on
+other threads, on snapshots.
+"""
+
+import os
+from asyncio import to_thread
+from collections.abc import Callable
+from html import escape
+from typing import TypeVar
+
+from ..model.errors import ReplacedError, UnreadableError
+from ..model.jobs import Job, in_one_slice
+from ..model.matcher import Matcher
+from ..model.paths import is_local
+from ..model.records import pretty
+from ..render.facts import image_uri, prompt_line
+from ..render.text import TextRenderer, prompt_parts
+from ..sessions.open_session import OpenSession
+from . import protocol as wire
+from .mentions import Mentions
+from .rows import ROW
+from .service import Service
+from .turn_view import TurnView, item_at
+
+T = TypeVar("T")
+
+
+async def filter_turns(service: Service, params: wire.FilterParams) -> wire.Filtered:
+    query = params["query"]
+    matcher = Matcher(query)
+    found = await service.with_session(
+        params["session"], lambda session: session.filter.apply(session.outline, matcher)
+    )
+    return wire.Filtered(
+        query=query, first=found.first_key, matching=found.turns, unfold=found.hidden, matches=found.total
+    )
+
+
+async def marks(service: Service, params: wire.MarksParams) -> dict[str, str]:
+    """By turn, the text of its row as HTML, with the matches marked."""
+    turns = await _ask(service, params, lambda session: [session.turn(key) for key in params["turns"]])
+    renderer = TextRenderer(query=params["query"])
+
+    def mark() -> dict[str, str]:
+        return {turn.key: renderer.marked(escape(prompt_line(turn, renderer, ROW), quote=False)) for turn in turns}
+
+    return await to_thread(mark)
+
+
+async def file_count(service: Service, params: wire.TurnParams) -> int:
+    return len(await to_thread((await _view(service, params)).changes))
+
+
+async def turn(service: Service, params: wire.TurnParams) -> wire.TurnInfo:
+    return await to_thread((await _view(service, params)).info)
+
+
+async def steps(service: Service, params: wire.FoldParams) -> wire.Steps:
+    view = await _view(service, params)
+    return await to_thread(view.page_of_steps, params["fold"], params["start"], params["count"])
+
+
+async def call(service: Service, params: wire.CallParams) -> wire.CallInfo:
+    return await to_thread((await _view(service, params)).call, params["index"])
+
+
+async def images(service: Service, params: wire.TurnParams) -> list[wire.ImageInfo]:
+    work = (await _view(service, params)).work
+    return await to_thread(lambda: [wire.ImageInfo(uri=uri, reason=why) for uri, why in map(image_uri, work.images)])
+
+
+async def text(service: Service, params: wire.PartParams) -> str:
+    """With `reveal`, the exact text."""
+    return await to_thread(_as_asked, await _text_of_part(service, params), params)
+
+
+async def _text_of_part(service: Service, params: wire.PartParams) -> str:
+    work, index = (await _view(service, params)).work, params.get("index", 0)
+    match params["part"]:
+        case "prompt":
+            return item_at(prompt_parts(work.turn), index) if "index" in params else work.turn.prompt
+        case "answer":
+            return work.turn.answer or ""
+        case "segment":
+            return item_at(work.turn.segments, index).text
+        case "input":
+            return pretty(item_at(work.calls, index).input)
+        case "plan":
+            return item_at(work.calls, index).plan or ""
+        case "output":
+            return await _ask(service, params, lambda session: session.output(item_at(work.calls, index)))
+        case "commit":
+            return await _ask(service, params, lambda session: session.commit(work))
+
+
+async def summary(service: Service, params: wire.CompactionParams) -> str:
+    """A compaction's summary, as HTML."""
+    written = await _summary_of(service, params)
+    return await to_thread(TextRenderer().markdown, written or "No summary was recorded.")
+
+
+async def summary_text(service: Service, params: wire.CompactionParams) -> str:
+    return await to_thread(_as_asked, await _summary_of(service, params), params)
+
+
+async def _summary_of(service: Service, params: wire.CompactionParams) -> str:
+    index = params["compaction"]
+    return await _ask(service, params, lambda session: item_at(session.outline.compactions, index).summary)
+
+
+def _as_asked(written: str, params: wire.PartParams | wire.CompactionParams) -> str:
+    if "block" in params:
+        from ..render.markdown import code_blocks  # Slow to import.
+
+        written = item_at(code_blocks(written), params["block"])
+    return written if params.get("reveal") else TextRenderer().text(written)
+
+
+async def diff(service: Service, params: wire.FileParams) -> wire.Diff:
+    return await to_thread((await _view(service, params)).diff, params["file"])
+
+
+async def file(service: Service, params: wire.FileParams) -> wire.Location:
+    """A file that the turn changed. It may be anywhere on this machine."""
+    view = await _view(service, params)
+
+    def locate() -> wire.Location:
+        recorded = item_at(view.changes(), params["file"]).path
+        path = service.follower.workspace.file(recorded, view.cwd)
+        if path is None and is_local(recorded) and os.path.isfile(recorded):
+            path = recorded
+        return _location(recorded, path, None)
+
+    return await to_thread(locate)
+
+
+async def mention(service: Service, params: wire.MentionParams) -> wire.Location:
+    """A file that an answer names. It must be in the workspace."""
+    cwd = await _ask(service, params, lambda session: session.outline.cwd)
+    path, line = await to_thread(Mentions(service.follower.workspace, cwd).resolve, params["mention"])
+    return _location(params["mention"], path, line)
+
+
+def _location(name: str, path: str | None, line: int | None) -> wire.Location:
+    if path is None:
+        raise UnreadableError(f"{TextRenderer().line(name, 300)} is not on this machine any more")
+    return wire.Location(path=path, line=line)
+
+
+async def _view(service: Service, params: wire.TurnParams) -> TurnView:
+    def load(session: OpenSession) -> Job[TurnView]:
+        work = yield from session.work(params["turn"])
+        for index in params.get("path", ()):
+            subagent = item_at(work.calls, index).subagent
+            if subagent is None:
+                raise ReplacedError("that subagent is no longer in the transcript")
+            work = subagent
+        number = session.index_of(params["turn"]) + 1
+        return TurnView(work, number, Mentions(service.follower.workspace, session.outline.cwd), params)
+
+    return await service.with_session(params["session"], load)
+
+
+async def _ask(service: Service, params: wire.SessionParams, question: Callable[[OpenSession], T]) -> T:
+    return await service.with_session(params["session"], lambda session: in_one_slice(lambda: question(session)))

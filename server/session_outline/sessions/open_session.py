@@ -1,0 +1,122 @@
+"""A session that is being read. The sidecar, the command line and the library all go through it."""
+
+from collections.abc import Iterable
+
+from ..model.errors import ReplacedError
+from ..model.jobs import Job
+from ..model.session import Call, ChangeCursor, Outline, Turn, Usage, Work
+from ..sources import recognise
+from ..sources.formats.jsonl import lines_of
+from ..sources.interface import Entry, Reader
+from ..system.tail import Blob, stamp_at
+from .side_files import SideFiles
+from .turn_filter import TurnFilter
+
+_TRIES = 3
+_LATE_RESULTS = 4
+"""A call in one of the last few turns may still get its result, in the lines of a later turn."""
+
+
+class OpenSession:
+    """It owns the session's reader, and is used from its source's thread.
+
+    A turn is named by its key, since its index can change whenever more is read.
+    """
+
+    def __init__(self, reader: Reader, path: str | None = None) -> None:
+        """`path` is the transcript, if it is in a file."""
+        self._reader, self._path = reader, path
+        self._indexes: dict[str, int] = {}
+        self._indexed = ChangeCursor()
+        self.side_files = SideFiles()
+        self.filter = TurnFilter()
+
+    @classmethod
+    def of_entry(cls, entry: Entry) -> "OpenSession":
+        """One that has read nothing yet, and is shared with no one."""
+        return cls(entry.reader(), entry.path)
+
+    @property
+    def outline(self) -> Outline:
+        """As far as it has been read. It changes between the slices of any job."""
+        return self._reader.outline
+
+    @property
+    def progress(self) -> float:
+        return self._reader.progress
+
+    @property
+    def restarts(self) -> int:
+        """How often the transcript had to be read again from its start."""
+        return self._reader.restarts
+
+    @property
+    def skipped(self) -> str:
+        """The lines that could not be read, in words. Empty if there are none."""
+        return ", ".join(f"{count} {reason}" for reason, count in self.outline.problems.items())
+
+    def read(self, every_line: bool = False) -> Job[Outline]:
+        """Read on to the end. `every_line` is for a first read, and also parses what a quick test would skip."""
+        self._reader.thorough = every_line
+        return self._reader.read_to_end()
+
+    def index_of(self, key: str) -> int:
+        """Raises `ReplacedError` if there is no such turn."""
+        turns = self.outline.turns
+        first = self._indexed.first_changed(self.outline)
+        if first == 0:
+            self._indexes = {}
+        for index in range(first, len(turns)):
+            self._indexes[turns[index].key] = index
+        self._indexed = ChangeCursor(self.outline)
+        if key not in self._indexes:
+            raise ReplacedError("that turn is no longer in the transcript")
+        return self._indexes[key]
+
+    def turn(self, key: str) -> Turn:
+        return self.outline.turns[self.index_of(key)]
+
+    def work(self, key: str) -> Job[Work]:
+        """What a turn did, as a snapshot. If the transcript is replaced meanwhile, it is loaded from the new one."""
+        for _ in range(_TRIES):
+            stamp = stamp_at(self._path) if self._path else None
+            yield from self.read()
+            restarts, index = self.restarts, self.index_of(key)
+            is_recent = index >= len(self.outline.turns) - _LATE_RESULTS
+            try:
+                work = (yield from self._reader.checked_work(index)).snapshot()
+            except ReplacedError:
+                continue
+            # The turn's lines were read by position, which holds only if the file is still the same one.
+            yield from self.read()
+            if self.restarts == restarts:
+                self._watch(key, work, stamp if is_recent else None)
+                return work
+        raise ReplacedError("the transcript keeps being replaced")
+
+    def _watch(self, key: str, work: Work, transcript_stamp: object) -> None:
+        stamps = {path: stamp for member in work.family() for path, stamp in member.side_files.items()}
+        if self._path and transcript_stamp and any(call.outcome == "pending" for call in work.calls):
+            stamps[self._path] = transcript_stamp
+        self.side_files.watch(key, stamps)
+
+    def output(self, call: Call) -> str:
+        """All of a call's output, also where it was spilled to a file."""
+        return self._reader.output(call)
+
+    def commit(self, work: Work) -> str:
+        """The commit that a turn is linked to, as a patch."""
+        return self._reader.commit(work)
+
+    def usage(self) -> Usage | None:
+        return self._reader.usage()
+
+    def span(self) -> tuple[float, float] | None:
+        """The least and the greatest time recorded."""
+        return self._reader.span()
+
+
+def open_records(records: Iterable[object]) -> tuple[str, OpenSession]:
+    """The agent that wrote some parsed lines, and the session that they hold."""
+    agent, reader = recognise(Blob(lines_of(records)))
+    return agent, OpenSession(reader)

@@ -1,0 +1,103 @@
+"""The text that search looks through, kept in memory from one search to the next."""
+
+from bisect import bisect_right
+from itertools import accumulate
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from ..model.jobs import Job
+from ..model.matcher import SEPARATOR, Matcher, fold, texts_of
+from ..model.session import Outline
+from ..sources.interface import Entry
+from ..system.tail import Stamp
+from .catalogue import Listing
+
+MAX_KEPT = 64 << 20
+"""Bytes of text kept for one source. Sessions past it are read again each time."""
+_TURN_OVERHEAD = 200
+
+
+class TurnName(NamedTuple):
+    key: str
+    time: float | None
+
+
+class SessionText(NamedTuple):
+    """A session's turns end to end, as written and as folded. Turn `n` lies between ends `n` and `n + 1`."""
+
+    name: str
+    title: str | None
+    turns: list[TurnName]
+    written: bytes
+    written_ends: list[int]
+    folded: bytes
+    folded_ends: list[int]
+
+    @property
+    def size(self) -> int:
+        return len(self.written) + len(self.folded) + _TURN_OVERHEAD * len(self.turns)
+
+    def texts(self, index: int) -> list[str]:
+        return self.written[self.written_ends[index] : self.written_ends[index + 1]].decode().split(SEPARATOR)
+
+    def matching(self, matcher: Matcher) -> Job[list[int]]:
+        """The turns that have every term."""
+        first, *others = [term.encode() for term in matcher.terms]
+        folded, ends = self.folded, self.folded_ends
+        indexes = []
+        at = 0
+        while (at := folded.find(first, at)) >= 0:
+            index = bisect_right(ends, at) - 1
+            at = ends[index + 1]
+            if all(folded.find(term, ends[index], at) >= 0 for term in others):
+                indexes.append(index)
+            yield
+        return indexes
+
+
+class _Kept(NamedTuple):
+    stamp: Stamp
+    title: str
+    """It can be stored outside the transcript, and so change while the stamp stays."""
+    text: SessionText
+
+
+class SearchTexts:
+    """Those of one source, and so used from one thread."""
+
+    def __init__(self, limit: int = MAX_KEPT) -> None:
+        self._limit = limit
+        self._kept: WeakKeyDictionary[Entry, _Kept] = WeakKeyDictionary()
+        self.size = 0
+
+    def recount(self) -> None:
+        """Give back the room of sessions that are gone."""
+        self.size = sum(kept.text.size for kept in self._kept.values())
+
+    def of(self, listing: Listing, entry: Entry) -> Job[SessionText]:
+        known = self._kept.get(entry)
+        if known and known.stamp == listing.stamp and known.title == listing.summary.title:
+            return known.text
+        # A session that changed since the last search is live: keep it open, to read only what is new.
+        text = yield from read_text(listing, keep=known is not None)
+        if old := self._kept.pop(entry, None):
+            self.size -= old.text.size
+        if self.size + text.size <= self._limit:
+            self._kept[entry] = _Kept(listing.stamp, listing.summary.title, text)
+            self.size += text.size
+        return text
+
+
+def read_text(listing: Listing, keep: bool = False) -> Job[SessionText]:
+    outline: Outline = (yield from listing.open(keep).read()).snapshot()
+    turns, written, folded = [], [], []
+    for turn in outline.turns:
+        text = SEPARATOR.join(texts_of(turn)) + SEPARATOR
+        turns.append(TurnName(turn.key, turn.time))
+        written.append(text.encode())
+        folded.append(fold(text).encode())
+        yield
+    written_ends, folded_ends = (list(accumulate(map(len, texts), initial=0)) for texts in (written, folded))
+    return SessionText(
+        outline.name, outline.title, turns, b"".join(written), written_ends, b"".join(folded), folded_ends
+    )

@@ -1,0 +1,74 @@
+"""Matching within one session, as the user types."""
+
+from typing import NamedTuple
+
+from ..model.jobs import Job
+from ..model.matcher import SEPARATOR, Matcher, fold, texts_of
+from ..model.session import ChangeCursor, Outline
+
+_ALWAYS_SHOWN = 32
+"""Characters of a prompt that even the narrowest row shows."""
+
+
+class Matches(NamedTuple):
+    first_key: str | None
+    """The turn from which the indexes count."""
+    turns: list[int]
+    hidden: list[int]
+    """Those of `turns` that may have a match which a closed row does not show."""
+    total: int
+
+
+class _Texts(NamedTuple):
+    """Each turn's text as folded, at one moment."""
+
+    whole: list[str]
+    shown: list[str]
+    counts: dict[str, dict[int, int]]
+    """For each term of the last query, how often it is in each turn that has it."""
+
+
+class TurnFilter:
+    """It folds only what is new, and as a word grows it looks only where it last was."""
+
+    def __init__(self) -> None:
+        self._cursor = ChangeCursor()
+        self._texts = _Texts([], [], {})
+
+    def apply(self, outline: Outline, matcher: Matcher) -> Job[Matches]:
+        first_key = outline.turns[0].key if outline.turns else None
+        texts = yield from self._fold(outline)
+        counts = {}
+        for term in matcher.terms:
+            counts[term] = texts.counts.get(term) or _count(term, texts)
+            yield
+        texts.counts.clear()
+        texts.counts.update(counts)
+
+        found = set(range(len(texts.whole))).intersection(*counts.values())
+        hidden: set[int] = set()
+        total = 0
+        for term, in_turn in counts.items():
+            yield
+            total += sum(map(in_turn.__getitem__, found))
+            hidden.update(index for index in found if in_turn[index] > texts.shown[index].count(term))
+        return Matches(first_key, sorted(found), sorted(hidden), total)
+
+    def _fold(self, outline: Outline) -> Job[_Texts]:
+        texts, first, cursor = self._texts, self._cursor.first_changed(outline), ChangeCursor(outline)
+        folded = []
+        for turn in outline.turns[first:]:
+            folded.append(fold(SEPARATOR.join(texts_of(turn))))
+            yield
+        if folded != texts.whole[first:]:
+            shown = [text[:_ALWAYS_SHOWN].partition(SEPARATOR)[0] for text in folded]
+            texts = _Texts(texts.whole[:first] + folded, texts.shown[:first] + shown, {})
+        self._texts, self._cursor = texts, cursor
+        return texts
+
+
+def _count(term: str, texts: _Texts) -> dict[int, int]:
+    whole = texts.whole
+    narrowed = [counts for part, counts in texts.counts.items() if part in term]
+    among = min(narrowed, key=len) if narrowed else range(len(whole))
+    return {index: count for index in among if (count := whole[index].count(term))}

@@ -9,6 +9,7 @@ import { openReader } from "./views/reader";
 import { goToSession, resumeInTerminal } from "./commands/routes";
 import { searchFile, searchSessions } from "./commands/searchPick";
 import { switchSession } from "./commands/sessionPick";
+import type { TurnName } from "./shared/messages";
 import { Sidebar } from "./views/sidebar";
 import { Sidecar } from "./sidecar/sidecar";
 
@@ -24,9 +25,9 @@ export function activate(context: vscode.ExtensionContext): void {
 
   // A title-bar button passes no id, and then the command is about the session on show.
   const about =
-    (act: (session: string, turn?: number) => unknown) =>
+    (act: (session: string, turn?: TurnName) => unknown) =>
     (session?: unknown, turn?: unknown): unknown =>
-      act(typeof session === "string" ? session : sidebar.session(), typeof turn === "number" ? turn : undefined);
+      act(typeof session === "string" ? session : sidebar.session(), isTurnName(turn) ? turn : undefined);
 
   const commands: Record<string, (...given: unknown[]) => unknown> = {
     show: () => sidebar.show(),
@@ -54,6 +55,10 @@ export function activate(context: vscode.ExtensionContext): void {
   }
   void sidecar.restart();
   if (context.extensionMode === vscode.ExtensionMode.Development) void sidebar.show();
+}
+
+function isTurnName(given: unknown): given is TurnName {
+  return typeof given === "object" && given !== null && "key" in given && "number" in given;
 }
 
 export function deactivate(): Promise<void> | undefined {

@@ -8,10 +8,10 @@ import { Outline } from "./list/Outline";
 import { useReading } from "./host/reading";
 import { useMessages } from "./host/shell";
 
-export function App({ reader, only }: { reader: boolean; only?: number }): JSX.Element {
+export function App({ reader, only }: { reader: boolean; only?: string }): JSX.Element {
   const [query, setQuery] = useState("");
   const [target, setTarget] = useState<Target>();
-  const [absorbing, setAbsorbing] = useState(false);
+  const [scrolledOrOpen, setScrolledOrOpen] = useState(false);
   const wantsFilter = useRef(false);
   useMessages((message) => {
     if (message.type === "query") setQuery(message.query);
@@ -22,9 +22,10 @@ export function App({ reader, only }: { reader: boolean; only?: number }): JSX.E
     }
   });
   const feed = useFeed();
-  const { head, rows, down } = feed;
-  const session = typeof down === "string" ? undefined : head?.session;
-  useReading(query, absorbing && rows.length > 0);
+  const { head, rows, health } = feed;
+  const failed = health.state === "failed";
+  const session = failed ? undefined : head?.session;
+  useReading(query, scrolledOrOpen && rows.length > 0);
 
   // A filter belongs to the session in which it was typed.
   const last = useRef(session?.id);
@@ -33,22 +34,22 @@ export function App({ reader, only }: { reader: boolean; only?: number }): JSX.E
     last.current = session?.id ?? last.current;
   }, [session?.id]);
 
-  const busy = down === null || (down === undefined && (!head || head.progress !== undefined));
+  const busy = !failed && (health.state === "starting" || !head || head.progress !== undefined);
   return (
     <>
       {busy && <progress aria-label="Reading the session" value={head?.progress ? head.progress : undefined} />}
-      {head && typeof down !== "string" && <Header head={head} prompts={rows.length} reader={reader} />}
+      {head && !failed && <Header head={head} prompts={rows.length} reader={reader} />}
       {session && rows.length ? (
         <Outline
           key={session.id}
-          {...{ feed, session, query, setQuery, reader, only, wantsFilter, setAbsorbing }}
+          {...{ feed, session, query, setQuery, reader, only, wantsFilter, setScrolledOrOpen }}
           target={target?.session === session.id ? target : undefined}
           clearTarget={() => setTarget(undefined)}
         />
       ) : (
         <Notice feed={feed} />
       )}
-      {head && typeof down !== "string" && <Banners head={head} />}
+      {head && !failed && <Banners head={head} />}
     </>
   );
 }

@@ -4,11 +4,11 @@ import type { Feed } from "./host/feed";
 import { command } from "./host/shell";
 
 /** Stands in for the list: what was looked for, where, and what to do next. */
-export function Notice({ feed: { head, down } }: { feed: Feed }): JSX.Element | null {
-  if (down) {
+export function Notice({ feed: { head, health } }: { feed: Feed }): JSX.Element | null {
+  if (health.state === "failed") {
     return (
       <div class="notice" role="alert">
-        <p>{down}</p>
+        <p>{health.reason}</p>
         <Buttons restart="Try Again" openSettings="Open Settings" showLogs="Show Logs" />
       </div>
     );

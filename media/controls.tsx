@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useContext, useState } from "preact/hooks";
-import type { OfPart } from "../extension/shared/protocol";
-import { FoldsContext } from "./list/folds";
+import type { TextPart } from "../extension/shared/messages";
+import { FoldsContext } from "./folds";
 import { post } from "./host/shell";
 
 export const COPIED_MS = 1200;
@@ -30,7 +30,7 @@ export function Action({ icon, label, act }: { icon: string; label: string; act:
   );
 }
 
-export function Copy({ icon, label, part }: { icon: string; label: string; part: OfPart }): JSX.Element {
+export function Copy({ icon, label, part }: { icon: string; label: string; part: TextPart }): JSX.Element {
   const [copied, setCopied] = useState(false);
   const copy = () => {
     post({ type: "copy", part });

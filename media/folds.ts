@@ -1,6 +1,6 @@
 import { createContext } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
-import { save, saved } from "../host/shell";
+import { save, saved } from "./host/shell";
 
 export interface Folds {
   isOpen: (key: string, otherwise?: boolean) => boolean;

@@ -9,5 +9,5 @@ import { App } from "./App";
 const root = document.getElementById("root");
 if (root) {
   const { mode, only } = root.dataset;
-  render(<App reader={mode === "reader"} only={only ? Number(only) : undefined} />, root);
+  render(<App reader={mode === "reader"} only={only ? decodeURIComponent(only) : undefined} />, root);
 }

@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import * as vscode from "vscode";
 import type { Sidecar } from "../sidecar/sidecar";
+import type { TurnName } from "../shared/messages";
 import { inert } from "../shared/words";
 
 const FORMATS = [
@@ -12,8 +13,8 @@ const EXTRAS = [
   { label: "Thinking", extra: "thinking" },
 ];
 
-export async function exportSession(sidecar: Sidecar, session: string, turn?: number): Promise<void> {
-  const title = turn === undefined ? "Export Session" : `Export Prompt ${String(turn + 1)}`;
+export async function exportSession(sidecar: Sidecar, session: string, turn?: TurnName): Promise<void> {
+  const title = turn === undefined ? "Export Session" : `Export Prompt ${String(turn.number)}`;
   const placeHolder = "Credentials and e-mail addresses are masked. Images are not.";
   const chosen = await vscode.window.showQuickPick(FORMATS, { title, placeHolder });
   const extras =
@@ -21,7 +22,7 @@ export async function exportSession(sidecar: Sidecar, session: string, turn?: nu
   if (!chosen || !extras) return;
 
   const { label, format } = chosen;
-  const name = `session-${session.slice(0, 8).replace(/\W/g, "-")}${turn === undefined ? "" : `-${String(turn + 1)}`}`;
+  const name = `session-${session.slice(0, 8).replace(/\W/g, "-")}${turn === undefined ? "" : `-${String(turn.number)}`}`;
   const folder = vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(homedir());
   const defaultUri = vscode.Uri.joinPath(folder, `${name}.${format}`);
   // The dialog asks before it returns a file that exists.
@@ -33,7 +34,7 @@ export async function exportSession(sidecar: Sidecar, session: string, turn?: nu
   const progress = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
   const done = await vscode.window.withProgress(progress, async (_, token) => {
     await sidecar
-      .ask("export", { session, turn, format, path: uri.fsPath, replace: true, ...flags }, token)
+      .ask("export", { session, turn: turn?.key, format, path: uri.fsPath, replace: true, ...flags }, token)
       .catch((error: unknown) => {
         if (!token.isCancellationRequested) throw error;
       });

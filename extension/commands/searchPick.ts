@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { messageOf, reportFailure } from "../notices";
 import type { Shell } from "../views/page";
-import type { HitInfo, Search } from "../shared/protocol";
+import type { HitInfo, SearchParams } from "../shared/protocol";
 import type { Sidebar } from "../views/sidebar";
 import type { Sidecar } from "../sidecar/sidecar";
 import { counted, cut, dateAndClock, inert, joined, PICKED_TITLE } from "../shared/words";
@@ -41,7 +41,7 @@ export function searchFile({ sidecar, documents }: Shell, sidebar: Sidebar, give
   const uri = given instanceof vscode.Uri ? given : vscode.window.activeTextEditor?.document.uri;
   if (uri?.scheme !== "file") throw new Error("open a file first");
   const name = () => `Prompts That Changed ${inert(vscode.workspace.asRelativePath(uri))}`;
-  const { pick, search } = hitPick(sidecar, name, async ({ session, turn, file }, query) => {
+  const { pick, search } = hitPick(sidecar, name, async ({ session, turn, file = 0 }, query) => {
     await sidebar.reveal(session, { session, turn, query, tools: false });
     await documents.openDiff({ session, turn, file });
   });
@@ -76,7 +76,7 @@ function hitPick(sidecar: Sidecar, name: () => string, choose: (hit: HitInfo, qu
     else if (hits.length) drawing ??= setTimeout(draw, DRAW_MS);
   });
 
-  const search = (params?: Omit<Search, "token">) => {
+  const search = (params?: Omit<SearchParams, "token">) => {
     current?.cancel.cancel();
     current = params && { token: ++searches, cancel: new vscode.CancellationTokenSource(), items: [] };
     const mine = current;
@@ -116,13 +116,13 @@ function hitPick(sidecar: Sidecar, name: () => string, choose: (hit: HitInfo, qu
 }
 
 function newestFirst({ hit: a }: Item, { hit: b }: Item): number {
-  return a && b ? b.lastActive - a.lastActive || a.session.localeCompare(b.session) || b.turn - a.turn : 0;
+  return a && b ? b.lastActive - a.lastActive || a.session.localeCompare(b.session) || b.number - a.number : 0;
 }
 
 function itemOf(hit: HitInfo, query: string): Item {
   const lines = hit.added !== undefined && `+${String(hit.added)} −${String(hit.removed)}`;
   const when = dateAndClock(hit.time ?? hit.lastActive);
-  const detail = inert(joined(lines, cut(hit.title, PICKED_TITLE), `prompt ${String(hit.turn + 1)}`, when, hit.agent));
+  const detail = inert(joined(lines, cut(hit.title, PICKED_TITLE), `prompt ${String(hit.number)}`, when, hit.agent));
   return { hit, label: inert(marked(hit, query)), detail, alwaysShow: true };
 }
 

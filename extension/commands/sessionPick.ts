@@ -1,3 +1,4 @@
+import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
 import { reportFailure } from "../notices";
 import type { Preview, SessionInfo } from "../shared/protocol";
@@ -9,7 +10,8 @@ interface Item extends vscode.QuickPickItem {
   session?: SessionInfo;
 }
 
-const REFRESH_MS = 1500;
+/** The least time between two drawings of the list while sessions change. */
+const REDRAW_MS = 1000;
 /** A detail is one line, so what has more after it is cut to this. */
 const CROWDED = 36;
 const ICONS = { working: "pulse", waiting: "bell-dot", idle: "circle-filled", ended: "history", unknown: "history" };
@@ -22,12 +24,14 @@ export async function switchSession(sidecar: Sidecar, sidebar: Sidebar): Promise
   pick.placeholder = "Choose a session to pin it";
   const previews = new Map<string, Preview>();
   let sessions: SessionInfo[] = [];
+  let troubles: string[] = [];
   let highlighted: string | undefined;
   const hidden = new vscode.CancellationTokenSource();
 
   const draw = () => {
     const preview = previews.get(highlighted ?? "");
     const items = itemsOf(sessions, sidebar.shown, highlighted ?? sessions[0]?.id, preview);
+    items.push(...troubles.map((trouble) => ({ label: "$(warning)", detail: inert(trouble), alwaysShow: true })));
     pick.title = preview ? figures(preview) : "Switch Session";
     if (JSON.stringify(items) === JSON.stringify(pick.items)) return;
     const active = items.find((item) => item.session && item.session.id === highlighted);
@@ -69,19 +73,37 @@ export async function switchSession(sidecar: Sidecar, sidebar: Sidebar): Promise
   pick.show();
 
   const isOpen = () => !hidden.token.isCancellationRequested;
+  const load = async (exact: boolean) => {
+    ({ sessions, troubles } = await sidecar.ask("sessions", { exact }, hidden.token));
+    if (!sessions.length) pick.placeholder = "This workspace has no sessions yet";
+  };
   try {
-    for (let round = 0; isOpen(); round++) {
-      sessions = await sidecar.ask("sessions", { exact: round > 0 }, hidden.token);
-      if (!sessions.length) pick.placeholder = "This workspace has no sessions yet";
-      if ((pick.activeItems[0]?.session?.id ?? highlighted) === highlighted || round < 2) draw();
-      pick.busy = round === 0;
-      if (round) await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
+    await load(false);
+    draw();
+    while (isOpen()) {
+      const changed = nextChange(sidecar, hidden.token);
+      await load(true);
+      const userIsMoving = (pick.activeItems[0]?.session?.id ?? highlighted) !== highlighted;
+      if (pick.busy || !userIsMoving) draw();
+      pick.busy = false;
+      await Promise.all([changed, delay(REDRAW_MS)]);
     }
   } catch (error) {
     if (!isOpen()) return;
     pick.hide();
     throw error;
   }
+}
+
+/** Resolves when the sidecar says that its sessions have changed, or on cancellation. */
+function nextChange(sidecar: Sidecar, token: vscode.CancellationToken): Promise<void> {
+  return new Promise((resolve) => {
+    const end = () => {
+      listeners.dispose();
+      resolve();
+    };
+    const listeners = vscode.Disposable.from(sidecar.on("sessionsChanged", end), token.onCancellationRequested(end));
+  });
 }
 
 function itemsOf(sessions: SessionInfo[], shown: string | null, highlighted?: string, preview?: Preview): Item[] {

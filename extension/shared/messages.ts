@@ -1,13 +1,12 @@
 // What the shell and the page say to each other.
-import type { Change, OfFile, OfPart, Requests } from "./protocol";
+import type { CompactionParams, FileParams, MentionParams, PartParams, Requests, RowsUpdate } from "./protocol";
 
 /** The requests that the page may make. None of them takes a path, or writes. */
 export const PAGE_REQUESTS = [
   "filter",
   "marks",
-  "fileCounts",
-  "body",
-  "work",
+  "fileCount",
+  "turn",
   "steps",
   "call",
   "images",
@@ -29,26 +28,40 @@ export const PAGE_COMMANDS = [
 ] as const;
 export type PageCommand = (typeof PAGE_COMMANDS)[number];
 
+export type Health = { state: "starting" | "running" } | { state: "failed"; reason: string };
+
+/** A text of a turn, or the summary of a compaction. */
+export type TextPart = PartParams | CompactionParams;
+
+/** The sidecar knows a turn by its key, and the user by its number. */
+export interface TurnName {
+  key: string;
+  number: number;
+}
+
 export type ToShell =
   | { type: "ready" | "snapshot" }
   | { type: "ask"; id: number; method: PageRequest; params: Requests[PageRequest][0] }
-  | { type: "copy" | "openText"; part: OfPart }
-  | { type: "openDiff" | "openFile"; file: OfFile }
-  | { type: "command"; name: PageCommand; session?: string; turn?: number }
+  | { type: "copy"; part: TextPart }
+  | { type: "openText"; part: PartParams; number: number }
+  | { type: "openDiff"; file: FileParams }
+  | { type: "openFile"; file: FileParams | MentionParams }
+  | { type: "command"; name: PageCommand; session?: string; turn?: TurnName }
   | { type: "pin"; session: string }
   | { type: "reading"; reading: boolean; query: string };
 
 export interface Target {
   session: string;
-  turn: number;
+  /** A turn's key. */
+  turn: string;
   query: string;
   tools: boolean;
 }
 
 export type ToPage =
-  | { type: "change"; change: Change }
+  | { type: "change"; update: RowsUpdate }
   | { type: "reply"; id: number; result?: unknown; error?: string }
-  | { type: "down"; reason: string | null }
+  | { type: "health"; health: Health }
   | { type: "query"; query: string }
   | { type: "reveal"; target: Target }
   | { type: "filter" | "latest" | "collapse" };

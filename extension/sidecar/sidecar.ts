@@ -2,10 +2,9 @@ import { type ChildProcess, spawn } from "node:child_process";
 import * as vscode from "vscode";
 import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
 import { messageOf, showFailure } from "../notices";
+import type { Health } from "../shared/messages";
 import { type Notifications, type Options, PREFIX, type Requests } from "../shared/protocol";
 import { findPython, ISOLATED } from "./python";
-
-export type Health = { state: "starting" | "running" } | { state: "failed"; reason: string };
 
 const PIN = "pinned";
 const PING_MS = 2500;
@@ -123,7 +122,7 @@ export class Sidecar {
         closed: () => ({ action: this.client === client ? this.crashed() : CloseAction.DoNotRestart, handled: true }),
       },
     });
-    for (const name of ["change", "attention", "wait", "hits"] satisfies (keyof Notifications)[]) {
+    for (const name of ["change", "sessionsChanged", "attention", "wait", "hits"] satisfies (keyof Notifications)[]) {
       client.onNotification(PREFIX + name, (params: unknown) => this.notified.fire([name, params]));
     }
     client.onDidChangeState(({ newState }) => {

@@ -1,11 +1,11 @@
 import * as vscode from "vscode";
-import type { OfFile, OfPart } from "../shared/protocol";
+import type { FileParams, MentionParams, PartParams } from "../shared/protocol";
 import type { Sidecar } from "../sidecar/sidecar";
 import { inert } from "../shared/words";
 
 const SCHEME = "session-outline";
 
-type Address = { part: OfPart } | { file: OfFile; side: "before" | "after" } | { diagnosis: true };
+type Address = { part: PartParams } | { file: FileParams; side: "before" | "after" } | { diagnosis: true };
 
 /** Read-only editors for what is in a transcript. An address holds only ids, so no text reaches VS Code's storage. */
 export class Documents implements vscode.TextDocumentContentProvider, vscode.Disposable {
@@ -22,20 +22,22 @@ export class Documents implements vscode.TextDocumentContentProvider, vscode.Dis
     return this.sidecar.ask("diagnose", {});
   }
 
-  async openText(part: OfPart): Promise<void> {
-    const name = `Prompt ${String(part.turn + 1)} ${part.part}.${part.part === "commit" ? "diff" : "txt"}`;
+  async openText(part: PartParams, number: number): Promise<void> {
+    const name = `Prompt ${String(number)} ${part.part}.${part.part === "commit" ? "diff" : "txt"}`;
     await vscode.window.showTextDocument(this.uri(name, { part }));
   }
 
-  async openDiff(file: OfFile, options: vscode.TextDocumentShowOptions = {}): Promise<void> {
-    const { name, whole } = await this.sidecar.ask("diff", file);
-    const title = `${inert(name)} (prompt ${String(file.turn + 1)}${whole ? "" : ", changed parts"})`;
+  async openDiff(file: FileParams, options: vscode.TextDocumentShowOptions = {}): Promise<void> {
+    const { number, name, whole } = await this.sidecar.ask("diff", file);
+    const title = `${inert(name)} (prompt ${String(number)}${whole ? "" : ", changed parts"})`;
     const sides = (["before", "after"] as const).map((side) => this.uri(name, { file, side }));
     await vscode.commands.executeCommand("vscode.diff", ...sides, title, options);
   }
 
-  async openFile(file: OfFile): Promise<void> {
-    const { path, line } = await this.sidecar.ask("file", file);
+  async openFile(file: FileParams | MentionParams): Promise<void> {
+    const { path, line } = await ("mention" in file
+      ? this.sidecar.ask("mention", file)
+      : this.sidecar.ask("file", file));
     const selection = line ? new vscode.Range(line - 1, 0, line - 1, 0) : undefined;
     await vscode.commands.executeCommand("vscode.open", vscode.Uri.file(path), { selection });
   }

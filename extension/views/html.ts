@@ -5,7 +5,8 @@ export interface PageSetup {
   source: string;
   nonce: string;
   reader: boolean;
-  only?: number;
+  /** The key of the one turn to show. */
+  only?: string;
 }
 
 /** The CSP is the third defence against transcript text: only our script runs, and nothing remote loads. */
@@ -28,7 +29,7 @@ export function pageHtml({ base, source, nonce, reader, only }: PageSetup): stri
 <link rel="stylesheet" href="${base}/main.css">
 </head>
 <body>
-<main id="root" data-mode="${reader ? "reader" : "sidebar"}" data-only="${String(only ?? "")}"></main>
+<main id="root" data-mode="${reader ? "reader" : "sidebar"}" data-only="${encodeURIComponent(only ?? "")}"></main>
 <script nonce="${nonce}" src="${base}/main.js"></script>
 </body>
 </html>`;

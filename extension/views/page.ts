@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import * as vscode from "vscode";
 import type { Documents } from "./documents";
 import { pageHtml } from "./html";
-import { PAGE_COMMANDS, PAGE_REQUESTS, type ToPage, type ToShell } from "../shared/messages";
+import { PAGE_COMMANDS, PAGE_REQUESTS, type TextPart, type ToPage, type ToShell } from "../shared/messages";
 import { messageOf, reportFailure } from "../notices";
 import type { OpenView } from "../shared/protocol";
 import type { Sidecar } from "../sidecar/sidecar";
@@ -26,7 +26,7 @@ export class Page implements vscode.Disposable {
     private readonly shell: Shell,
     private readonly webview: vscode.Webview,
     private readonly view: OpenView,
-    only?: number,
+    only?: string,
   ) {
     const folder = vscode.Uri.joinPath(shell.root, "out", "page");
     webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [folder] };
@@ -35,8 +35,8 @@ export class Page implements vscode.Disposable {
     this.listeners = [
       webview.onDidReceiveMessage((message: ToShell) => reportFailure(() => this.receive(message))),
       shell.sidecar.onHealth(() => this.connect()),
-      shell.sidecar.on("change", (change) => {
-        if (change.view === view.view && this.ready) this.post({ type: "change", change });
+      shell.sidecar.on("change", (update) => {
+        if (update.view === view.view && this.ready) this.post({ type: "change", update });
       }),
     ];
   }
@@ -62,7 +62,7 @@ export class Page implements vscode.Disposable {
     if (sidecar.health.state === "running") {
       sidecar.tell("openView", this.view);
       this.tellReading();
-    } else this.post({ type: "down", reason: sidecar.health.state === "failed" ? sidecar.health.reason : null });
+    } else this.post({ type: "health", health: sidecar.health });
   }
 
   private tellReading(): void {
@@ -81,9 +81,9 @@ export class Page implements vscode.Disposable {
       case "ask":
         return this.answer(message);
       case "copy":
-        return vscode.env.clipboard.writeText(await sidecar.ask("text", { ...message.part, reveal: true }));
+        return this.copy(message.part);
       case "openText":
-        return documents.openText(message.part);
+        return documents.openText(message.part, message.number);
       case "openDiff":
         return documents.openDiff(message.file);
       case "openFile":
@@ -97,6 +97,13 @@ export class Page implements vscode.Disposable {
         if (!PAGE_COMMANDS.includes(message.name)) return;
         return vscode.commands.executeCommand(`sessionOutline.${message.name}`, message.session, message.turn);
     }
+  }
+
+  private async copy(part: TextPart): Promise<void> {
+    const { sidecar } = this.shell;
+    const exact = { ...part, reveal: true };
+    const text = await ("compaction" in exact ? sidecar.ask("summaryText", exact) : sidecar.ask("text", exact));
+    await vscode.env.clipboard.writeText(text);
   }
 
   private async answer({ id, method, params }: ToShell & { type: "ask" }): Promise<void> {

@@ -1,19 +1,20 @@
 import * as vscode from "vscode";
 import { Page, type Shell } from "./page";
-import { cut, inert } from "../shared/words";
+import type { TurnName } from "../shared/messages";
+import { cut, inert, joined } from "../shared/words";
 
 const TAB_TITLE = 40;
 let opened = 0;
 
 /** A session, or one turn of it, at full width in an editor. */
-export function openReader(shell: Shell, session: string, turn?: number): void {
+export function openReader(shell: Shell, session: string, turn?: TurnName): void {
   const view = `reader ${String(++opened)}`;
   const panel = vscode.window.createWebviewPanel("sessionOutline.reader", "Session", vscode.ViewColumn.Active);
   panel.iconPath = vscode.Uri.joinPath(shell.root, "media", "assets", "icon.png");
-  const page = new Page(shell, panel.webview, { view, session }, turn);
+  const page = new Page(shell, panel.webview, { view, session }, turn?.key);
   const titles = shell.sidecar.on("change", ({ view: changed, head }) => {
     if (changed !== view || !head.session) return;
-    const title = `${turn === undefined ? "" : `${String(turn + 1)} · `}${head.session.title}`;
+    const title = joined(turn && String(turn.number), head.session.title);
     panel.title = inert(cut(title, TAB_TITLE));
   });
   panel.onDidChangeViewState(() => {

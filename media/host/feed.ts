@@ -1,36 +1,46 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Head, Row } from "../../extension/shared/protocol";
+import type { Health } from "../../extension/shared/messages";
+import type { Head, Row, RowsUpdate } from "../../extension/shared/protocol";
+import { updatedRows } from "./rows";
 import { post, useMessages } from "./shell";
 
 export interface Feed {
   head?: Head;
   rows: Row[];
-  /** Counts snapshots. After one, answers from before may be out of date. */
-  epoch: number;
-  /** Set while the sidecar is not running: to the reason, or to null if it is starting. */
-  down?: string | null;
+  /** Counts snapshots. After one, any result from before may be out of date. */
+  snapshots: number;
+  /** Counts the updates that changed a row. */
+  rowUpdates: number;
+  health: Health;
 }
 
-/** The session on show: a snapshot, then numbered changes. After a gap it asks for a snapshot again. */
+/** The session on show: a snapshot, then numbered updates. After a gap it asks for a snapshot again. */
 export function useFeed(): Feed {
-  const [feed, setFeed] = useState<Feed>({ rows: [], epoch: 0 });
-  const next = useRef<number | undefined>(undefined);
+  const [feed, setFeed] = useState<Feed>({ rows: [], snapshots: 0, rowUpdates: 0, health: { state: "starting" } });
+  const nextSerial = useRef<number | undefined>(undefined);
   useMessages((message) => {
-    if (message.type === "down") setFeed((old) => ({ ...old, down: message.reason }));
+    if (message.type === "health") setFeed((old) => ({ ...old, health: message.health }));
     if (message.type !== "change") return;
-    const { number, head, start, rows } = message.change;
-    if (number === 0 || number === next.current) {
-      next.current = number + 1;
-      setFeed((old) => ({
-        head,
-        rows: start === old.rows.length && !rows.length ? old.rows : old.rows.slice(0, start).concat(rows),
-        epoch: old.epoch + Number(number === 0),
-      }));
-    } else if (next.current !== undefined) {
-      next.current = undefined;
+    const { update } = message;
+    if (update.serial === 0 || update.serial === nextSerial.current) {
+      nextSerial.current = update.serial + 1;
+      setFeed((old) => updatedFeed(old, update));
+    } else if (nextSerial.current !== undefined) {
+      nextSerial.current = undefined;
       post({ type: "snapshot" });
     }
   });
   useLayoutEffect(() => post({ type: "ready" }), []);
   return feed;
+}
+
+function updatedFeed(old: Feed, update: RowsUpdate): Feed {
+  const rows = updatedRows(old.rows, update);
+  return {
+    head: update.head,
+    rows,
+    snapshots: update.serial === 0 ? old.snapshots + 1 : old.snapshots,
+    rowUpdates: rows === old.rows ? old.rowUpdates : old.rowUpdates + 1,
+    health: { state: "running" },
+  };
 }

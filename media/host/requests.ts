@@ -1,87 +1,69 @@
-// Answers from the sidecar, as hooks.
-import type { RefObject } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+// Requests to the sidecar, as a hook. This is the only use of TanStack Query, which keeps their results.
+import { keepPreviousData, notifyManager, QueryClient, QueryObserver } from "@tanstack/query-core";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { PageRequest } from "../../extension/shared/messages";
 import type { Requests } from "../../extension/shared/protocol";
 import { ask } from "./shell";
 
-export interface Answer<T> {
+export interface Result<T> {
   value?: T;
   error?: string;
 }
 
-const KEPT = 400;
-/** A row that scrolls back into view has its old body at once, so that its height does not jump. */
-const kept = new Map<string, { question: string; value: unknown }>();
-
-export function forgetAnswers(): void {
-  kept.clear();
+interface Options {
+  /** Changes whenever the result may have. The old one is given until the new one comes. */
+  version: string;
+  enabled?: boolean;
+  /** Names the result in the cache, in place of the parameters. `version` must then change with those. */
+  name?: unknown;
+  /** Milliseconds to wait first. If the caller has gone by then, nothing is asked. */
+  delay?: number;
 }
 
-/**
- * Asks again whenever the parameters or the `version` change, and gives the last answer meanwhile. One request is
- * under way at a time, so a burst of changes costs two. `slot` names the answer among all that are kept.
- */
-export function useAnswer<M extends PageRequest>(
-  slot: string,
+type Versioned<T> = Result<T> & { version: string };
+
+// Results are kept for a while, so that a row that scrolls back into view has its old height at once.
+// The sidecar says when something has changed, and needs no network.
+const client = new QueryClient({
+  defaultOptions: { queries: { staleTime: Infinity, networkMode: "always", retry: false } },
+});
+notifyManager.setScheduler(queueMicrotask);
+
+/** One request for a result is under way at a time, so a burst of new versions costs two. */
+export function useRequest<M extends PageRequest>(
   method: M,
-  params: Requests[M][0] | undefined,
-  version: unknown,
-): Answer<Requests[M][1]> {
-  const key = `${slot} ${method} ${String(params && "reveal" in params && params.reveal)}`;
-  const question = params && JSON.stringify([params, version]);
-  const [settled, setSettled] = useState<{ question?: string; error?: string }>({});
-  const busy = useRef(false);
-  const shown = useRef<unknown>(undefined);
+  params: Requests[M][0],
+  { version, enabled = true, name = params, delay }: Options,
+): Result<Requests[M][1]> {
+  type Data = Versioned<Requests[M][1]>;
+  const queryKey = [method, name];
+  const options = client.defaultQueryOptions<Data>({
+    queryKey,
+    enabled,
+    placeholderData: keepPreviousData,
+    queryFn: async (context): Promise<Data> => {
+      if (delay) await pause(delay, context.signal);
+      try {
+        return { version, value: await ask(method, params) };
+      } catch (error) {
+        return { version, value: client.getQueryData<Data>(queryKey)?.value, error: (error as Error).message };
+      }
+    },
+  });
+  const [observer] = useState(() => new QueryObserver<Data>(client, options));
+  const [, setResult] = useState<unknown>();
+  const { data, isPlaceholderData } = observer.getOptimisticResult(options);
 
+  useLayoutEffect(() => observer.subscribe(notifyManager.batchCalls(setResult)), []);
   useLayoutEffect(() => {
-    if (!params || !question || busy.current || kept.get(key)?.question === question) return;
-    if (settled.question === question && settled.error) return;
-    busy.current = true;
-    const settle = (error?: string) => {
-      busy.current = false;
-      setSettled({ question, error });
-    };
-    ask(method, params).then(
-      (value) => {
-        kept.delete(key);
-        kept.set(key, { question, value });
-        if (kept.size > KEPT) kept.delete(kept.keys().next().value ?? "");
-        settle();
-      },
-      (error: unknown) => settle((error as Error).message),
-    );
-  }, [question, settled]);
-
-  shown.current = params && (kept.get(key)?.value ?? shown.current);
-  return { value: shown.current as Requests[M][1] | undefined, error: params && settled.error };
+    observer.setOptions(options);
+    const isOutdated = data !== undefined && !isPlaceholderData && data.version !== version;
+    if (enabled && isOutdated) void observer.refetch({ cancelRefetch: false });
+  });
+  return enabled && data ? data : {};
 }
 
-// Asking for the selection forces a layout, so it is asked only while there is one.
-let selecting = false;
-document.addEventListener("selectionchange", () => (selecting = getSelection()?.isCollapsed === false));
-
-/** A value that stands still while text inside an element is selected, so that an update cannot drop the selection. */
-export function useHeld<T>(value: T, element: RefObject<HTMLElement | null>): T {
-  const held = useRef(value);
-  const [, release] = useState(0);
-  const isSelected = () => Boolean(selecting && element.current && getSelection()?.containsNode(element.current, true));
-  if (held.current === undefined || !isSelected()) held.current = value;
-  const behind = held.current !== value;
-  useEffect(() => {
-    const check = () => isSelected() || release(Math.random());
-    if (behind) document.addEventListener("selectionchange", check);
-    return () => document.removeEventListener("selectionchange", check);
-  }, [behind]);
-  return held.current;
-}
-
-/** The time, renewed every so often. With no period it stands still. */
-export function useNow(period?: number): number {
-  const [now, setNow] = useState(Date.now);
-  useEffect(() => {
-    const timer = period ? setInterval(() => setNow(Date.now()), period) : undefined;
-    return () => clearInterval(timer);
-  }, [period]);
-  return now;
+async function pause(ms: number, signal: AbortSignal): Promise<void> {
+  await new Promise((resolve) => setTimeout(resolve, ms));
+  signal.throwIfAborted();
 }

@@ -1,6 +1,6 @@
 // The page's only way out: messages to and from the extension.
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { PageCommand, PageRequest, ToPage, ToShell } from "../../extension/shared/messages";
+import type { PageCommand, PageRequest, ToPage, ToShell, TurnName } from "../../extension/shared/messages";
 import type { Requests } from "../../extension/shared/protocol";
 
 /** What outlives the page. VS Code writes it to disk, so it holds only ids and positions. */
@@ -35,7 +35,7 @@ export function post(message: ToShell): void {
   vscode.postMessage(message);
 }
 
-export function command(name: PageCommand, session?: string, turn?: number): void {
+export function command(name: PageCommand, session?: string, turn?: TurnName): void {
   post({ type: "command", name, session, turn });
 }
 

@@ -1,11 +1,12 @@
-import type { JSX, RefObject, TargetedEvent } from "preact";
+import type { JSX, RefObject } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { useNow } from "../host/answers";
 import { Action } from "../controls";
+import { useNow } from "../host/clock";
 import { dayLabel, type Item } from "./items";
 import { moveFor } from "./keys";
-import { save, saved } from "../host/shell";
-import { isAtEnd, useVirtual } from "./virtual";
+import type { Goal } from "./scroll";
+import { useScrolling, useScrollState } from "./scrolling";
+import { useVirtual } from "./virtual";
 
 export interface ListHandle {
   focus: () => void;
@@ -25,128 +26,37 @@ interface Props {
   draw: (item: Item, open: boolean) => JSX.Element;
   otherKeys: (event: KeyboardEvent, item: Item) => void;
   onVisible: (items: Item[]) => void;
-  onAbsorbing: (absorbing: boolean) => void;
+  onScrolledOrOpen: (scrolledOrOpen: boolean) => void;
 }
-
-/** Where the list is to scroll once the item is in it. */
-interface Goal {
-  key: string;
-  offset?: number;
-  focus?: boolean;
-  match?: boolean;
-}
-
-const SETTLE_MS = 400;
-const MATCH_WAIT_MS = 2000;
 
 export function List(props: Props): JSX.Element {
   const { session, items, isOpen, setOpen, filter } = props;
   const scroller = useRef<HTMLDivElement>(null);
-  const [restored] = useState(() => saved(session));
-  const [activeKey, setActive] = useState(restored.active);
-  const [selectedKeys, setSelected] = useState("");
-  const [, redraw] = useState(0);
-  const stuck = useRef(props.startAtEnd && !restored.top);
-  const goal = useRef<Goal | undefined>(restored.top && { key: restored.top[0], offset: restored.top[1] });
-  const lastTop = useRef(0);
+  const [scroll, dispatch] = useScrollState(session, props.startAtEnd);
+  const following = scroll.position.mode === "following";
+  const selectedKeys = useSelectedKeys();
   const now = useNow(60_000);
 
   const indexOf = (key?: string) => (key ? items.findLastIndex((item) => item.key === key) : -1);
-  const active = useMemo(() => indexOf(activeKey), [items, activeKey]);
-  const selected = useMemo(() => selectedKeys.split("\n").map(indexOf), [items, selectedKeys]);
-  const virtual = useVirtual(scroller, items, isOpen, [active, ...selected], stuck.current);
+  const active = useMemo(() => indexOf(scroll.active), [items, scroll.active]);
+  const selected = useMemo(() => selectedKeys.map(indexOf), [items, selectedKeys]);
+  const virtual = useVirtual(scroller, items, isOpen, [active, ...selected], following);
+  const onScroll = useScrolling({ scroller, virtual, items, filter, active, scroll, dispatch });
   const shown = virtual.getVirtualItems();
   const tabStop = active >= 0 ? active : (virtual.range?.endIndex ?? 0);
-  const elementOf = (key: string) => virtual.elementsCache.get(key);
 
-  const go = (to: Goal) => {
-    [stuck.current, goal.current] = [false, to];
-    if (to.focus) setActive(to.key);
-    redraw((old) => old + 1);
-    settle();
-  };
-  // What the user opens or moves to stays where it is. If the end is still in view afterwards, the list sticks again.
-  const settle = () => {
-    stuck.current = false;
-    setTimeout(() => {
-      if (scroller.current && props.startAtEnd) stuck.current ||= isAtEnd(scroller.current);
-      redraw((old) => old + 1);
-    }, SETTLE_MS);
-  };
-  const toEnd = () => {
-    [stuck.current, goal.current] = [true, undefined];
-    save(session, { top: undefined });
-    redraw((old) => old + 1);
-  };
+  const go = (goal: Goal) => dispatch({ type: "sought", goal });
+  const toEnd = () => dispatch({ type: "jumpedToEnd" });
   props.handle.current = {
     toEnd,
     focus: () => items[tabStop] && go({ key: items[tabStop].key, focus: true }),
     reveal: (key) => go({ key, focus: true, offset: 0, match: true }),
   };
 
-  // A filter starts at its newest match. Clearing it goes back to the row that was chosen, or to where the list was.
-  const unfiltered = useRef<{ goal?: Goal; active?: string } | undefined>(undefined);
-  useLayoutEffect(() => {
-    const before = unfiltered.current;
-    if (filter) {
-      const top = saved(session).top;
-      unfiltered.current ??= { goal: top && { key: top[0], offset: top[1] }, active: activeKey };
-      toEnd();
-    } else if (before) {
-      unfiltered.current = undefined;
-      const back = activeKey && activeKey !== before.active ? { key: activeKey, offset: 0 } : before.goal;
-      if (!goal.current) (back ? go : toEnd)(back as Goal);
-    }
-  }, [filter]);
-
-  useLayoutEffect(() => {
-    const [element, to] = [scroller.current, goal.current];
-    if (!element) return;
-    if (stuck.current && !isAtEnd(element)) element.scrollTop = element.scrollHeight;
-    const index = indexOf(to?.key);
-    if (!to || index < 0) return;
-    goal.current = undefined;
-    const [row, tall] = [elementOf(to.key), (virtual.measurementsCache[index]?.size ?? 0) > element.clientHeight];
-    if (to.offset) virtual.scrollToOffset((virtual.measurementsCache[index]?.start ?? 0) + to.offset);
-    else virtual.scrollToIndex(index, { align: to.offset === 0 || tall ? "start" : "auto" });
-    if (to.focus) row?.focus({ preventScroll: true });
-    if (to.match && row) showFirstMatch(row, element);
-  });
-
-  // When the focused row leaves the list, as on closing its group, the keyboard goes to its neighbour.
-  const lastActive = useRef(-1);
-  useLayoutEffect(() => {
-    const neighbour = items[Math.max(0, Math.min(lastActive.current, items.length) - 1)];
-    const lost =
-      active < 0 && lastActive.current >= 0 && document.hasFocus() && document.activeElement === document.body;
-    if (lost && neighbour && !goal.current) go({ key: neighbour.key, focus: true });
-    lastActive.current = active;
-  }, [active]);
-
-  useEffect(() => {
-    const noteSelection = () => {
-      const selection = getSelection();
-      const ends = selection?.isCollapsed === false ? [selection.anchorNode, selection.focusNode] : [];
-      setSelected(ends.map((node) => node?.parentElement?.closest<HTMLElement>(".item")?.dataset.key).join("\n"));
-    };
-    document.addEventListener("selectionchange", noteSelection);
-    return () => document.removeEventListener("selectionchange", noteSelection);
-  }, []);
-  useEffect(() => save(session, { active: activeKey }), [activeKey]);
   const onScreen = shown.flatMap(({ index }) => items[index] ?? []);
   useLayoutEffect(() => props.onVisible(onScreen), [items, shown.map(({ index }) => index).join()]);
-  const absorbing = !stuck.current || onScreen.some(isOpen);
-  useEffect(() => props.onAbsorbing(absorbing), [absorbing]);
-
-  const onScroll = ({ currentTarget: element }: TargetedEvent<HTMLDivElement>) => {
-    // Content can grow between our own scrolling and its event, so only a move upwards leaves the end.
-    const movedUp = element.scrollTop < lastTop.current;
-    if (isAtEnd(element)) stuck.current ||= !movedUp && !goal.current;
-    else if (movedUp) stuck.current = false;
-    lastTop.current = element.scrollTop;
-    const first = virtual.getVirtualItemForOffset(element.scrollTop);
-    save(session, { top: stuck.current || !first ? undefined : [String(first.key), element.scrollTop - first.start] });
-  };
+  const scrolledOrOpen = !following || onScreen.some(isOpen);
+  useEffect(() => props.onScrolledOrOpen(scrolledOrOpen), [scrolledOrOpen]);
 
   const onKeyDown = (event: KeyboardEvent, item: Item, index: number) => {
     if (event.target !== event.currentTarget) {
@@ -159,13 +69,13 @@ export function List(props: Props): JSX.Element {
     if (!move) return props.otherKeys(event, item);
     event.preventDefault();
     if ("open" in move) {
-      settle();
+      dispatch({ type: "touched" });
       setOpen(item, move.open);
     } else go({ key: items[move.to]?.key ?? item.key, focus: true });
   };
 
   const onClick = ({ target }: MouseEvent, item: Item) => {
-    if ((target as Element).closest(".row, .fold-label, .more")) settle();
+    if ((target as Element).closest(".row, .fold-label, .more")) dispatch({ type: "touched" });
     if ((target as Element).closest(".row")) setOpen(item, !isOpen(item));
   };
 
@@ -195,7 +105,7 @@ export function List(props: Props): JSX.Element {
                   aria-expanded={isOpen(item)}
                   aria-selected={index === active}
                   tabIndex={index === tabStop ? 0 : -1}
-                  onFocusIn={() => setActive(item.key)}
+                  onFocusIn={() => dispatch({ type: "focused", key: item.key })}
                   onClick={(event) => onClick(event, item)}
                   onKeyDown={(event) => onKeyDown(event, item, index)}
                 >
@@ -207,7 +117,7 @@ export function List(props: Props): JSX.Element {
           })}
         </div>
       </div>
-      {!stuck.current && (virtual.range?.endIndex ?? 0) < items.length - 1 && (
+      {!following && (virtual.range?.endIndex ?? 0) < items.length - 1 && (
         <div class="latest">
           <Action icon="arrow-down" label="Jump to Latest" act={toEnd} />
         </div>
@@ -216,20 +126,18 @@ export function List(props: Props): JSX.Element {
   );
 }
 
-function showFirstMatch(row: HTMLElement, scroller: HTMLElement): void {
-  const show = () => {
-    const mark = row.querySelector(".body mark");
-    if (!mark) return;
-    observer.disconnect();
-    // The list has to measure the row first, or there would be no room to scroll.
-    setTimeout(() => {
-      // Not `scrollIntoView`, which also shifts VS Code's own frames around the page.
-      const [found, frame] = [mark.getBoundingClientRect(), scroller.getBoundingClientRect()];
-      if (found.bottom > frame.bottom) scroller.scrollTop += found.top - frame.top - frame.height / 2;
-    }, 80);
-  };
-  const observer = new MutationObserver(show);
-  observer.observe(row, { childList: true, subtree: true });
-  setTimeout(() => observer.disconnect(), MATCH_WAIT_MS);
-  show();
+/** The items in which the selection of text begins and ends. */
+function useSelectedKeys(): (string | undefined)[] {
+  const [keys, setKeys] = useState<(string | undefined)[]>([]);
+  useEffect(() => {
+    const noteSelection = () => {
+      const selection = getSelection();
+      const ends = selection?.isCollapsed === false ? [selection.anchorNode, selection.focusNode] : [];
+      const now = ends.map((node) => node?.parentElement?.closest<HTMLElement>(".item")?.dataset.key);
+      setKeys((old) => (old.join() === now.join() ? old : now));
+    };
+    document.addEventListener("selectionchange", noteSelection);
+    return () => document.removeEventListener("selectionchange", noteSelection);
+  }, []);
+  return keys;
 }

@@ -3,13 +3,13 @@ import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/ho
 import type { Target } from "../../extension/shared/messages";
 import type { SessionInfo } from "../../extension/shared/protocol";
 import { counted } from "../../extension/shared/words";
-import { forgetAnswers, useAnswer } from "../host/answers";
 import { Action, Failure } from "../controls";
 import type { Feed } from "../host/feed";
-import { FoldsContext, useFolds } from "./folds";
-import { groupKey, type Item, itemsOf, matchingTurns, turnKey } from "./items";
+import { FoldsContext, useFolds } from "../folds";
+import { useFilter, useMarks } from "./filter";
+import { groupKey, type Item, itemsOf, turnKey } from "./items";
 import { List, type ListHandle } from "./List";
-import { Compaction, Rewound, TurnRow, useRowNotes } from "./rows";
+import { Compaction, Rewound, TurnRow } from "./rows";
 import { ask, post, useMessages } from "../host/shell";
 
 interface Props {
@@ -18,44 +18,35 @@ interface Props {
   query: string;
   setQuery: (query: string) => void;
   reader: boolean;
-  only?: number;
+  only?: string;
   target?: Target;
   clearTarget: () => void;
   wantsFilter: RefObject<boolean>;
-  setAbsorbing: (absorbing: boolean) => void;
+  setScrolledOrOpen: (scrolledOrOpen: boolean) => void;
 }
 
 /** One session's filter and list. */
 export function Outline(props: Props): JSX.Element {
   const { feed, session, setQuery, reader, only, target, clearTarget, wantsFilter } = props;
-  const { rows, head, epoch } = feed;
-  useMemo(forgetAnswers, []);
+  const { rows, head, snapshots } = feed;
   const typed = props.query.trim();
   const list = useRef<ListHandle>(null);
   const input = useRef<HTMLInputElement>(null);
   const [visible, setVisible] = useState<Item[]>([]);
 
-  const version = [epoch, useMemo(Math.random, [rows])];
-  // A new filter must not begin with the last one's matches.
-  const slot = String(useMemo(Math.random, [typed === ""]));
-  const { value: found, error } = useAnswer(
-    slot,
-    "filter",
-    typed ? { session: session.id, query: typed } : undefined,
-    version,
-  );
+  const version = `${String(snapshots)} ${String(feed.rowUpdates)}`;
+  const { found, error } = useFilter(session.id, typed, rows, version);
   // Rows are marked for the query that chose them, so that their requests never stand in front of the filter's.
   const query = found?.query ?? "";
-  const matching = useMemo(() => found && matchingTurns(found.turns), [found]);
+  const marks = useMarks(session.id, query, visible, version);
   const folds = useFolds(session.id, query);
   const compactions = head?.compactions ?? [];
-  const items = useMemo(
-    () => itemsOf(rows, compactions, only === undefined ? matching : [only], folds.isOpen),
-    [rows, compactions.join(), found, folds.version],
-  );
-  const opensUnasked = (item: Item) => item.kind === "turn" && (reader || found?.turns[item.turn] === "2");
+  const items = useMemo(() => {
+    const chosen = only === undefined ? found?.matching : [rows.findIndex((row) => row.key === only)];
+    return itemsOf(rows, compactions, chosen, folds.isOpen);
+  }, [rows, JSON.stringify(compactions), found, folds.version]);
+  const opensUnasked = (item: Item) => item.kind === "turn" && (reader || found?.unfold.has(item.index) === true);
   const isOpen = (item: Item) => folds.isOpen(item.key, opensUnasked(item));
-  const notes = useRowNotes(session.id, visible, query, epoch);
 
   const focusFilter = () => {
     wantsFilter.current = false;
@@ -82,10 +73,11 @@ export function Outline(props: Props): JSX.Element {
     return () => document.removeEventListener("keydown", onKeyDown);
   }, []);
 
-  const targetRow = target && rows[target.turn];
+  const targetIndex = useMemo(() => (target ? rows.findIndex((row) => row.key === target.turn) : -1), [target, rows]);
+  const targetRow = rows[targetIndex];
   useLayoutEffect(() => {
     if (!target || !targetRow) return;
-    if (targetRow.rewound) folds.set(groupKey(rows, target.turn), true);
+    if (targetRow.rewound) folds.set(groupKey(rows, targetIndex), true);
     folds.open(turnKey(targetRow));
     list.current?.reveal(turnKey(targetRow));
   }, [target, targetRow?.key]);
@@ -106,7 +98,7 @@ export function Outline(props: Props): JSX.Element {
     const chord = event.ctrlKey || event.metaKey;
     if (event.key === "Escape") type("");
     else if (event.key === "c" && chord && item.kind === "turn" && getSelection()?.isCollapsed !== false) {
-      post({ type: "copy", part: { session: session.id, turn: item.turn, part: "prompt" } });
+      post({ type: "copy", part: { session: session.id, turn: item.row.key, part: "prompt" } });
     } else if (event.key.length === 1 && !chord && !event.altKey) {
       if (event.key === "/") event.preventDefault();
       focusFilter();
@@ -116,11 +108,18 @@ export function Outline(props: Props): JSX.Element {
   const draw = (item: Item, open: boolean) => {
     if (item.kind === "rewound") return <Rewound count={item.count} open={open} />;
     if (item.kind === "compaction")
-      return <Compaction session={session.id} index={item.index} {...{ open, version }} />;
-    const aim = target?.turn === item.turn ? target : { query, tools: false };
-    const status = item.turn === rows.length - 1 ? session.status : undefined;
-    const busy = session.status === "working" || session.status === "waiting";
-    return <TurnRow {...{ item, open, aim, epoch, status, busy }} session={session.id} note={notes(item)} />;
+      return <Compaction session={session.id} compaction={item.index} {...{ open, version }} />;
+    const { key } = item.row;
+    return (
+      <TurnRow
+        {...{ item, open, snapshots }}
+        session={session.id}
+        highlight={target?.turn === key ? target : { query, tools: false }}
+        marked={marks.get(key)}
+        status={item.index === rows.length - 1 ? session.status : undefined}
+        activity={head?.activity?.turn === key ? head.activity : undefined}
+      />
+    );
   };
 
   return (
@@ -144,9 +143,8 @@ export function Outline(props: Props): JSX.Element {
       )}
       <p class="count" role="status">
         {found &&
-          matching &&
-          (matching.length
-            ? `${counted(found.matches, "match", "matches")} in ${counted(matching.length, "prompt")}`
+          (found.matching.length
+            ? `${counted(found.matches, "match", "matches")} in ${counted(found.matching.length, "prompt")}`
             : "No matches in this session")}
       </p>
       <Failure error={error} />
@@ -156,7 +154,7 @@ export function Outline(props: Props): JSX.Element {
         startAtEnd={!reader}
         filter={query}
         onVisible={setVisible}
-        onAbsorbing={props.setAbsorbing}
+        onScrolledOrOpen={props.setScrolledOrOpen}
         setOpen={(item, open) => folds.set(item.key, open)}
         {...{ items, isOpen, draw, otherKeys }}
       />

@@ -2,31 +2,32 @@
 import type { Row } from "../../extension/shared/protocol";
 
 export type Item = { key: string; day?: number } & (
-  | { kind: "turn"; turn: number; row: Row; group?: string }
+  | { kind: "turn"; index: number; row: Row; group?: string }
   | { kind: "rewound"; count: number }
   | { kind: "compaction"; index: number }
 );
+export type TurnItem = Item & { kind: "turn" };
 
 export function turnKey(row: Row): string {
   return `turn ${row.key}`;
 }
 
-/** The key of the group that a rewound turn is in. */
-export function groupKey(rows: Row[], turn: number): string {
-  while (rows[turn - 1]?.rewound) turn--;
-  return `rewound ${rows[turn]?.key ?? ""}`;
+/** The key of the group that the rewound row at an index is in. */
+export function groupKey(rows: Row[], index: number): string {
+  while (rows[index - 1]?.rewound) index--;
+  return `rewound ${rows[index]?.key ?? ""}`;
 }
 
-export function matchingTurns(digits: string): number[] {
-  const turns = [];
-  for (let turn = 0; turn < digits.length; turn++) if (digits[turn] !== "0") turns.push(turn);
-  return turns;
+/** Indexes into `rows`, for counts that start at the row with the key `first`. */
+export function rowIndexes(rows: Row[], first: string | null, counts: number[]): number[] {
+  const start = rows.findIndex((row) => row.key === first);
+  return start < 0 ? [] : counts.map((count) => start + count);
 }
 
-/** With `only`, just those turns, and none of them in a group. */
+/** With `only`, just the rows at those indexes, and none of them in a group. */
 export function itemsOf(
   rows: Row[],
-  compactions: number[],
+  compactions: (string | null)[],
   only: number[] | undefined,
   isOpen: (key: string) => boolean,
 ): Item[] {
@@ -38,30 +39,31 @@ export function itemsOf(
     dayEnd = new Date(time).setHours(24, 0, 0, 0);
     return new Date(time).setHours(0, 0, 0, 0);
   };
-  const addTurn = (turn: number, group?: string) => {
-    const row = rows[turn];
-    if (row) items.push({ kind: "turn", key: turnKey(row), turn, row, group, day: newDay(row.time) });
+  const addTurn = (index: number, group?: string) => {
+    const row = rows[index];
+    if (row) items.push({ kind: "turn", key: turnKey(row), index, row, group, day: newDay(row.time) });
   };
   if (only) {
-    for (const turn of only) addTurn(turn);
+    for (const index of only) addTurn(index);
     return items;
   }
 
   let compaction = 0;
   let group: (Item & { kind: "rewound" }) | undefined;
-  for (let turn = 0; turn <= rows.length; turn++) {
-    for (; (compactions[compaction] ?? Infinity) <= turn; compaction++) {
+  // One step past the last row, for the compactions that no turn follows.
+  for (let index = 0; index <= rows.length; index++) {
+    const row = rows[index];
+    for (; compactions[compaction] === (row?.key ?? null); compaction++) {
       items.push({ kind: "compaction", key: `compaction ${String(compaction)}`, index: compaction });
     }
-    const row = rows[turn];
     if (!row?.rewound) {
       group = undefined;
-      addTurn(turn);
+      addTurn(index);
       continue;
     }
-    if (!group) items.push((group = { kind: "rewound", key: groupKey(rows, turn), count: 0, day: newDay(row.time) }));
+    if (!group) items.push((group = { kind: "rewound", key: groupKey(rows, index), count: 0, day: newDay(row.time) }));
     group.count++;
-    if (isOpen(group.key)) addTurn(turn, group.key);
+    if (isOpen(group.key)) addTurn(index, group.key);
   }
   return items;
 }

@@ -1,54 +1,49 @@
 // The kinds of item in the list.
 import type { JSX } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
-import type { SessionInfo } from "../../extension/shared/protocol";
+import type { Activity, SessionInfo } from "../../extension/shared/protocol";
 import { clock, counted, dateAndClock, elapsed, joined } from "../../extension/shared/words";
-import { useAnswer, useNow } from "../host/answers";
 import { Failure, Icon, Twisty } from "../controls";
-import type { Item } from "./items";
+import { useNow } from "../host/clock";
+import { useRequest } from "../host/requests";
 import { Inline, Markup } from "../turn/Markup";
-import { ask } from "../host/shell";
-import { StepLine } from "../turn/Steps";
-import { type Aim, Turn } from "../turn/Turn";
-
-type TurnItem = Item & { kind: "turn" };
-
-interface Note {
-  html?: string;
-  files?: number;
-}
+import { StepLine } from "../turn/StepLine";
+import { type Highlight, Turn } from "../turn/Turn";
+import type { TurnItem } from "./items";
 
 interface Props {
   session: string;
   item: TurnItem;
   open: boolean;
-  aim: Aim;
-  epoch: number;
-  note: Note;
+  highlight: Highlight;
+  /** The feed's count of snapshots. */
+  snapshots: number;
+  /** The row's text as HTML, with the filter's matches marked. */
+  marked?: string;
   /** The session's status, on its last turn only. */
   status?: SessionInfo["status"];
-  /** Whether the session's agent is at work, in any turn. */
-  busy: boolean;
+  activity?: Activity;
 }
 
 const ENDINGS = {
   error: { icon: "error", label: "Ended in an API error" },
   interrupted: { icon: "debug-stop", label: "Interrupted" },
 };
-const PAUSE_MS = 60;
+/** Rows that only fly past do not ask for their files. */
+const SCROLL_PAUSE_MS = 60;
 
-export function TurnRow({ session, item, open, aim, epoch, note, status, busy }: Props): JSX.Element {
-  const { row, turn } = item;
+export function TurnRow({ session, item, open, highlight, snapshots, marked, status, activity }: Props): JSX.Element {
+  const { row } = item;
+  const name = { key: row.key, number: item.index + 1 };
   const running = status === "working" || status === "waiting";
   const dim = row.rewound === true || (row.kind !== undefined && row.unanswered === true);
-  const version = [epoch, row.rev];
+  const version = `${String(snapshots)} ${String(row.revision)}`;
   return (
     <>
       <div class={`row ${row.kind ?? ""} ${dim ? "dim" : ""} ${item.group ? "nested" : ""}`}>
         <Twisty open={open} />
-        <span class="number">{turn + 1}</span>
-        {note.html ? (
-          <Inline class="text" html={note.html} />
+        <span class="number">{name.number}</span>
+        {marked ? (
+          <Inline class="text" html={marked} />
         ) : (
           <span class="text" dir="auto">
             {row.text}
@@ -61,12 +56,12 @@ export function TurnRow({ session, item, open, aim, epoch, note, status, busy }:
           {running && (
             <Sign icon={status === "working" ? "loading codicon-modifier-spin" : "bell-dot"} label={status} />
           )}
-          {Boolean(note.files) && <span class="file-count">{counted(note.files ?? 0, "file")}</span>}
+          {row.edits && <FileCount turn={row.key} {...{ session, version }} />}
           {row.time !== null && <time title={dateAndClock(row.time)}>{clock(row.time)}</time>}
         </span>
       </div>
-      {open && <Turn id={item.key} images={row.images} {...{ session, turn, aim, version, busy, running }} />}
-      {running && <Activity id={item.key} since={row.time} {...{ session, turn, version, open }} />}
+      {open && <Turn id={item.key} images={row.images} {...{ session, name, highlight, version, running }} />}
+      {running && <RunningTurn since={row.time} {...{ activity, open }} />}
     </>
   );
 }
@@ -75,31 +70,33 @@ function Sign({ icon, label }: { icon: string; label: string }): JSX.Element {
   return <i class={`codicon codicon-${icon}`} role="img" title={label} aria-label={label} />;
 }
 
-interface ActivityProps {
-  id: string;
-  session: string;
-  turn: number;
-  since: number | null;
-  version: unknown;
-  open: boolean;
+function FileCount({ session, turn, version }: { session: string; turn: string; version: string }): JSX.Element | null {
+  const { value: count } = useRequest("fileCount", { session, turn }, { version, delay: SCROLL_PAUSE_MS });
+  return count ? <span class="file-count">{counted(count, "file")}</span> : null;
 }
 
-/** What the running turn is doing. */
-function Activity({ id, session, turn, since, version, open }: ActivityProps): JSX.Element {
+/** What the running turn is doing. An open turn lists its files itself. */
+function RunningTurn(props: { activity?: Activity; since: number | null; open: boolean }): JSX.Element {
+  const { activity, since, open } = props;
   const now = useNow(1000);
-  const [polling, setPolling] = useState(false);
-  // A subagent writes to a file of its own, and so changes no row.
-  const { value: work } = useAnswer(`${id} activity`, "work", { session, turn }, [version, polling && now]);
-  useEffect(() => setPolling(work?.unsettled === true), [work]);
-  const files = open ? [] : (work?.files.map((file) => file.name) ?? []);
   return (
     <div class="activity">
-      {work?.latest.map((step) => (
-        <div key={`${step.kind} ${String(step.index)}`} class="step-line">
-          <StepLine step={step} running />
+      {activity?.steps.map(({ depth, name, text, outcome }, index) => (
+        <div key={index} class={depth ? "step-line of-subagent" : "step-line"}>
+          {name === undefined ? (
+            <span class="said" dir="auto">
+              {text}
+            </span>
+          ) : (
+            <StepLine name={name} outcome={outcome} running>
+              <span class="target" dir="auto">
+                {text}
+              </span>
+            </StepLine>
+          )}
         </div>
       ))}
-      <div class="quiet">{joined(since !== null && elapsed(since, now), files.join(", "))}</div>
+      <div class="quiet">{joined(since !== null && elapsed(since, now), !open && activity?.files.join(", "))}</div>
     </div>
   );
 }
@@ -114,14 +111,15 @@ export function Rewound({ count, open }: { count: number; open: boolean }): JSX.
   );
 }
 
-export function Compaction(props: { session: string; index: number; open: boolean; version: unknown }): JSX.Element {
-  const { session, index: turn, open, version } = props;
-  const { value, error } = useAnswer(
-    `compaction ${String(turn)}`,
-    "summary",
-    open ? { session, turn } : undefined,
-    version,
-  );
+interface CompactionProps {
+  session: string;
+  compaction: number;
+  open: boolean;
+  version: string;
+}
+
+export function Compaction({ session, compaction, open, version }: CompactionProps): JSX.Element {
+  const { value, error } = useRequest("summary", { session, compaction }, { version, enabled: open });
   return (
     <>
       <div class="row divider">
@@ -130,38 +128,10 @@ export function Compaction(props: { session: string; index: number; open: boolea
       </div>
       {open && (
         <div class="body">
-          {value && <Markup html={value} part={{ session, turn, part: "summary" }} />}
+          {value && <Markup html={value} part={{ session, compaction }} />}
           <Failure error={error} />
         </div>
       )}
     </>
   );
-}
-
-/** What is asked only for the rows on screen: their marked text, and how many files they changed. */
-export function useRowNotes(session: string, visible: Item[], query: string, epoch: number): (item: TurnItem) => Note {
-  const rows = visible.filter((item) => item.kind === "turn");
-  const [, redraw] = useState({});
-  const stamp = (item: TurnItem) => `${item.key} ${String(item.row.rev)} ${String(epoch)}`;
-  const fill = <T,>(known: Map<string, [string, T]>, wanted: TurnItem[], get: (turns: number[]) => Promise<T[]>) => {
-    const missing = wanted.filter((item) => known.get(item.key)?.[0] !== stamp(item));
-    if (!missing.length) return;
-    get(missing.map((item) => item.turn)).then(
-      (values) => {
-        missing.forEach((item, index) => known.set(item.key, [stamp(item), values[index] as T]));
-        redraw({});
-      },
-      () => undefined, // The row is complete without it.
-    );
-  };
-
-  const marks = useMemo(() => new Map<string, [string, string]>(), [query]);
-  const counts = useMemo(() => new Map<string, [string, number]>(), []);
-  useEffect(() => {
-    if (query) fill(marks, rows, (turns) => ask("marks", { session, turns, query }));
-    const editing = rows.filter((item) => item.row.edits);
-    const timer = setTimeout(() => fill(counts, editing, (turns) => ask("fileCounts", { session, turns })), PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [visible, query, epoch]);
-  return (item) => ({ html: marks.get(item.key)?.[1], files: item.row.edits ? counts.get(item.key)?.[1] : 0 });
 }

@@ -1,7 +1,7 @@
 // The only place where HTML enters the page. All of it has been hardened by the sidecar.
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { OfPart } from "../../extension/shared/protocol";
+import type { TextPart } from "../../extension/shared/messages";
 import { COPIED_MS } from "../controls";
 import { post } from "../host/shell";
 
@@ -10,7 +10,15 @@ export function Inline({ html, class: name }: { html: string; class?: string }):
 }
 
 /** `part` says which text this is, so that a code block can be copied as it was written. */
-export function Markup({ html, part, class: name = "" }: { html: string; part: OfPart; class?: string }): JSX.Element {
+export function Markup({
+  html,
+  part,
+  class: name = "",
+}: {
+  html: string;
+  part: TextPart;
+  class?: string;
+}): JSX.Element {
   const element = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     element.current?.querySelectorAll("pre").forEach((code, block) => {
@@ -27,7 +35,7 @@ export function Markup({ html, part, class: name = "" }: { html: string; part: O
     const control = (event.target as Element).closest<HTMLElement>("[data-block], [data-path]");
     const { block, path } = control?.dataset ?? {};
     if (path && (!("key" in event) || event.key === "Enter")) {
-      post({ type: "openFile", file: { session: part.session, turn: part.turn, mention: path } });
+      post({ type: "openFile", file: { session: part.session, mention: path } });
     } else if (control && block && !("key" in event)) {
       post({ type: "copy", part: { ...part, block: Number(block) } });
       control.classList.replace("codicon-copy", "codicon-check");

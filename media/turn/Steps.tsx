@@ -2,32 +2,26 @@ import type { JSX } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import type { Excerpt, Step } from "../../extension/shared/protocol";
 import { counted } from "../../extension/shared/words";
-import { useAnswer, useHeld } from "../host/answers";
+import { useRequest } from "../host/requests";
+import { useHeldWhileSelected } from "../host/selection";
 import { Copy, Failure, Fold, Icon, Link } from "../controls";
 import { Inline, Markup } from "./Markup";
 import { ScopeContext } from "./scope";
 import { post } from "../host/shell";
+import { StepLine } from "./StepLine";
 import { TurnBody } from "./Turn";
 
 const PAGE = 100;
 const MOST = 2000;
-const OUTCOMES = {
-  ok: ["check", "done"],
-  failed: ["error", "failed"],
-  refused: ["circle-slash", "refused"],
-  interrupted: ["debug-stop", "interrupted"],
-  unrecorded: ["", ""],
-  pending: ["circle-outline", "no result"],
-} as const;
 const NOTICES = { error: ["error", "API error: "], interrupted: ["debug-stop", ""], nudge: ["bell", ""] } as const;
 
 /** The inside of a fold, a page at a time. It opens at the first match. */
 export function Steps({ fold }: { fold: "thinking" | "earlier" }): JSX.Element {
-  const { id, params, version, foundSecrets } = useContext(ScopeContext);
+  const { params, version, foundSecrets } = useContext(ScopeContext);
   const [range, setRange] = useState<{ start: number | null; count: number }>({ start: null, count: PAGE });
   const element = useRef<HTMLDivElement>(null);
-  const { value, error } = useAnswer(`${id}/${fold}`, "steps", { ...params, fold, ...range }, version);
-  const page = useHeld(value, element);
+  const { value, error } = useRequest("steps", { ...params, fold, ...range }, { version });
+  const page = useHeldWhileSelected(value, element);
   useEffect(() => {
     if (page?.hasSecrets) foundSecrets();
   }, [page]);
@@ -74,45 +68,34 @@ export function Segment({ step }: { step: Step }): JSX.Element {
   );
 }
 
-/** A step on one line. */
-export function StepLine({ step, running }: { step: Step; running: boolean }): JSX.Element {
-  const [icon, label] =
-    step.outcome === "pending" && running ? ["ellipsis", "running"] : OUTCOMES[step.outcome ?? "ok"];
-  const isCall = step.kind === "call";
-  return (
-    <>
-      {isCall && <span class="tool">{step.name}</span>}
-      <Inline class={isCall ? "target" : "said"} html={step.html ?? ""} />
-      {isCall && icon && (
-        <span class={`outcome ${step.outcome ?? ""}`}>
-          {icon !== "check" && label}
-          <i class={`codicon codicon-${icon}`} role="img" aria-label={label} />
-        </span>
-      )}
-    </>
-  );
-}
-
 function Call({ step }: { step: Step }): JSX.Element {
   const scope = useContext(ScopeContext);
   const id = `${scope.id}/call ${String(step.index)}`;
   const below = { ...scope, id, params: { ...scope.params, path: [...(scope.params.path ?? []), step.index] } };
   return (
-    <Fold id={id} open={step.matched} label={<StepLine step={step} running={scope.running} />}>
+    <Fold
+      id={id}
+      open={step.matched}
+      label={
+        <StepLine name={step.name} outcome={step.outcome} running={scope.running}>
+          <Inline class="target" html={step.html ?? ""} />
+        </StepLine>
+      }
+    >
       {step.subagent ? (
         <ScopeContext.Provider value={below}>
-          <TurnBody class="subagent" footer={(_, work) => <p class="quiet">{work?.cost.join(" · ")}</p>} />
+          <TurnBody class="subagent" footer={({ cost }) => <p class="quiet">{cost.join(" · ")}</p>} />
         </ScopeContext.Provider>
       ) : (
-        <CallDetail id={id} index={step.index} outcome={step.outcome} />
+        <CallDetail index={step.index} />
       )}
     </Fold>
   );
 }
 
-function CallDetail({ id, index, outcome }: { id: string; index: number; outcome?: string }): JSX.Element {
+function CallDetail({ index }: { index: number }): JSX.Element {
   const { params, version, foundSecrets } = useContext(ScopeContext);
-  const { value, error } = useAnswer(id, "call", { ...params, part: "output", index }, [version, outcome]);
+  const { value, error } = useRequest("call", { ...params, index }, { version });
   useEffect(() => {
     if (value?.hasSecrets) foundSecrets();
   }, [value]);
@@ -120,13 +103,15 @@ function CallDetail({ id, index, outcome }: { id: string; index: number; outcome
     <>
       {value && <Output excerpt={value.input} part="input" index={index} />}
       {value && <Output excerpt={value.output} part="output" index={index} />}
+      {value?.trouble && <p class="error">Its subagent cannot be shown: {value.trouble}.</p>}
       <Failure error={error} />
     </>
   );
 }
 
 function Output(props: { excerpt: Excerpt; part: "input" | "output" | "segment"; index: number }): JSX.Element {
-  const { session, turn, path, reveal } = useContext(ScopeContext).params;
+  const { params, number } = useContext(ScopeContext);
+  const { session, turn, path, reveal } = params;
   const part = { session, turn, path, reveal, part: props.part, index: props.index };
   const name = props.part === "input" ? "Input" : "Output";
   if (!props.excerpt.html) return <></>;
@@ -134,7 +119,7 @@ function Output(props: { excerpt: Excerpt; part: "input" | "output" | "segment";
     <div class="output" role="group" aria-label={name}>
       <Copy icon="copy" label={`Copy ${name}`} part={part} />
       <Markup html={props.excerpt.html} part={part} />
-      {props.excerpt.cut && <Link act={() => post({ type: "openText", part })}>Open All {name}</Link>}
+      {props.excerpt.cut && <Link act={() => post({ type: "openText", part, number })}>Open All {name}</Link>}
     </div>
   );
 }

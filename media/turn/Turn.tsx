@@ -1,8 +1,10 @@
 import type { JSX } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
-import type { Body, WorkInfo } from "../../extension/shared/protocol";
+import type { TurnName } from "../../extension/shared/messages";
+import type { TurnInfo } from "../../extension/shared/protocol";
 import { counted } from "../../extension/shared/words";
-import { useAnswer, useHeld, useNow } from "../host/answers";
+import { useRequest } from "../host/requests";
+import { useHeldWhileSelected } from "../host/selection";
 import { Cards, Files, Images } from "./cards";
 import { Action, Copy, Failure, Fold, Link } from "../controls";
 import { Markup } from "./Markup";
@@ -11,7 +13,7 @@ import { command, post } from "../host/shell";
 import { Segment, Steps } from "./Steps";
 
 /** What to mark and unfold in a turn. */
-export interface Aim {
+export interface Highlight {
   query: string;
   tools: boolean;
 }
@@ -19,37 +21,32 @@ export interface Aim {
 interface Props {
   id: string;
   session: string;
-  turn: number;
-  aim: Aim;
+  name: TurnName;
+  highlight: Highlight;
   images?: number;
-  version: unknown;
-  busy: boolean;
+  version: string;
   running: boolean;
 }
 
-/** How long an answer waits for the steps above it, so that it does not move when they come. */
-const WORK_WAIT_MS = 60;
-
-export function Turn({ id, session, turn, aim, images, version, busy, running }: Props): JSX.Element {
+export function Turn({ id, session, name, highlight, images, version, running }: Props): JSX.Element {
   const [reveal, setReveal] = useState(false);
   const [secrets, setSecrets] = useState(false);
-  const [unsettled, setUnsettled] = useState(false);
-  // A result or a subagent's report can arrive without changing this turn's own lines.
-  const now = useNow(busy && unsettled ? 1500 : undefined);
+  const { key: turn, number } = name;
   const scope = {
     id,
-    params: { session, turn, query: aim.query, tools: aim.tools, reveal },
-    version: [version, unsettled && [busy, now]],
+    params: { session, turn, query: highlight.query, tools: highlight.tools, reveal },
+    number,
+    version,
     running,
     foundSecrets: () => setSecrets(true),
   };
-  const footer = (body: Body, work?: WorkInfo) => (
+  const footer = ({ cost, commit, shown }: TurnInfo) => (
     <div class="footer">
       <span class="cost">
-        {work?.cost.join(" · ")}{" "}
-        {work?.commit && (
-          <Link act={() => post({ type: "openText", part: { session, turn, part: "commit" } })}>
-            commit {work.commit.slice(0, 7)}
+        {cost.join(" · ")}{" "}
+        {commit && (
+          <Link act={() => post({ type: "openText", part: { session, turn, part: "commit" }, number })}>
+            commit {commit.slice(0, 7)}
           </Link>
         )}
       </span>
@@ -62,17 +59,17 @@ export function Turn({ id, session, turn, aim, images, version, busy, running }:
           />
         )}
         <Copy icon="comment" label="Copy Prompt" part={{ session, turn, part: "prompt" }} />
-        {body.shown.some((step) => step.kind === "text") && (
+        {shown.some((step) => step.kind === "text") && (
           <Copy icon="copy" label="Copy Answer" part={{ session, turn, part: "answer" }} />
         )}
-        <Action icon="open-preview" label="Open in Editor" act={() => command("openInEditor", session, turn)} />
-        <Action icon="export" label="Export Turn" act={() => command("export", session, turn)} />
+        <Action icon="open-preview" label="Open in Editor" act={() => command("openInEditor", session, name)} />
+        <Action icon="export" label="Export Turn" act={() => command("export", session, name)} />
       </span>
     </div>
   );
   return (
     <ScopeContext.Provider value={scope}>
-      <TurnBody class="body" {...{ images, footer }} onWork={(work) => setUnsettled(work.unsettled)} />
+      <TurnBody class="body" {...{ images, footer }} />
     </ScopeContext.Provider>
   );
 }
@@ -80,61 +77,54 @@ export function Turn({ id, session, turn, aim, images, version, busy, running }:
 interface BodyProps {
   class: string;
   images?: number;
-  footer: (body: Body, work?: WorkInfo) => JSX.Element;
-  onWork?: (work: WorkInfo) => void;
+  footer: (turn: TurnInfo) => JSX.Element;
 }
 
 /** A turn, or a subagent: its prompt, its folds, its answer, and what it changed. */
-export function TurnBody({ class: name, images, footer, onWork }: BodyProps): JSX.Element {
+export function TurnBody({ class: name, images, footer }: BodyProps): JSX.Element {
   const { id, params, version, running, foundSecrets } = useContext(ScopeContext);
   const element = useRef<HTMLDivElement>(null);
-  const [answer, effort] = [useAnswer(id, "body", params, version), useAnswer(id, "work", params, version)];
-  const [body, work] = [useHeld(answer.value, element), useHeld(effort.value, element)];
-  const [waited, setWaited] = useState(false);
+  const { value, error } = useRequest("turn", params, { version });
+  const turn = useHeldWhileSelected(value, element);
   useEffect(() => {
-    const timer = setTimeout(() => setWaited(true), WORK_WAIT_MS);
-    return () => clearTimeout(timer);
-  }, []);
-  useEffect(() => {
-    if (body?.hasSecrets === true || work?.hasSecrets === true) foundSecrets();
-    if (work) onWork?.(work);
-  }, [body, work]);
+    if (turn?.hasSecrets) foundSecrets();
+  }, [turn]);
 
   return (
     <div ref={element} class={name}>
-      {body && (work !== undefined || waited) && (
+      {turn && (
         <>
-          <Prompt parts={body.prompt} />
+          <Prompt parts={turn.prompt} />
           {Boolean(images) && <Images />}
-          {body.thinking.size > 0 && (
-            <Fold id={`${id}/thinking`} label="Thinking" open={body.thinking.matched}>
+          {turn.thinking.size > 0 && (
+            <Fold id={`${id}/thinking`} label="Thinking" open={turn.thinking.matched}>
               <Steps fold="thinking" />
             </Fold>
           )}
-          {work && work.earlier.size > 0 && (
+          {turn.earlier.size > 0 && (
             <Fold
               id={`${id}/earlier`}
-              label={`Earlier steps (${String(work.earlier.size)})`}
-              open={work.earlier.matched}
+              label={`Earlier steps (${String(turn.earlier.size)})`}
+              open={turn.earlier.matched}
             >
               <Steps fold="earlier" />
             </Fold>
           )}
-          {work && <Cards cards={work.cards} />}
-          {body.shown.map((step) => (
+          <Cards cards={turn.cards} />
+          {turn.shown.map((step) => (
             <Segment key={step.index} step={step} />
           ))}
-          {!body.shown.length && !running && <p class="quiet">No answer.</p>}
-          {work && !params.path && <Files files={work.files} />}
-          {footer(body, work)}
+          {!turn.shown.length && !running && <p class="quiet">No answer.</p>}
+          <Files files={turn.files} />
+          {footer(turn)}
         </>
       )}
-      <Failure error={answer.error ?? effort.error} />
+      <Failure error={error} />
     </div>
   );
 }
 
-function Prompt({ parts }: { parts: Body["prompt"] }): JSX.Element | null {
+function Prompt({ parts }: { parts: TurnInfo["prompt"] }): JSX.Element | null {
   const { id, params } = useContext(ScopeContext);
   if (!parts.length) return null;
   return (

@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { useContext, useState } from "preact/hooks";
 import type { Card, FileInfo } from "../../extension/shared/protocol";
-import { useAnswer } from "../host/answers";
+import { useRequest } from "../host/requests";
 import { Action, Fold, Icon } from "../controls";
 import { Markup } from "./Markup";
 import { ScopeContext } from "./scope";
@@ -12,8 +12,8 @@ const TODO_ICONS = { done: "pass-filled", active: "circle-large-filled", pending
 const PLAN_STATES: Partial<Record<string, string>> = { ok: " (approved)", refused: " (not approved)" };
 
 export function Images(): JSX.Element {
-  const { id, params } = useContext(ScopeContext);
-  const { value } = useAnswer(id, "images", { session: params.session, turn: params.turn }, 0);
+  const { session, turn } = useContext(ScopeContext).params;
+  const { value } = useRequest("images", { session, turn }, { version: "" });
   const [enlarged, setEnlarged] = useState<number>();
   return (
     <div class="images">

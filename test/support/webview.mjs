@@ -47,9 +47,9 @@ async function open(it) {
   it.sidecar = spawn(python, ["-m", "session_outline", "serve"], { env: it.machine.env });
   const connection = (it.connection = createMessageConnection(it.sidecar.stdout, it.sidecar.stdin));
   const ask = (method, params) => connection.sendRequest(`sessionOutline/${method}`, params);
-  connection.onNotification("sessionOutline/change", (change) => {
+  connection.onNotification("sessionOutline/change", (update) => {
     if (it.dropNext) it.dropNext = false;
-    else it.send({ type: "change", change });
+    else it.send({ type: "change", update });
   });
   connection.listen();
   const workspaceFolders = [{ uri: pathToFileURL(it.workspace).href, name: "shop" }];

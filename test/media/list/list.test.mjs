@@ -149,14 +149,14 @@ test("after a gap in the changes it asks for a snapshot", async () => {
 
 test("rewound prompts are folded, and a search hit unfolds all that hides it", async () => {
   const fork = it.transcript.turn("Kept", "Yes").last;
+  const turn = it.transcript.user("Abandoned").last;
   it.transcript
-    .user("Abandoned")
     .say(`${"Filler\n\n".repeat(60)}The needle`)
     .call("Bash", {}, "")
     .say("End").last = fork;
   many(100);
   await it.open();
-  await it.send({ type: "reveal", target: { session: it.transcript.id, turn: 1, query: "needle", tools: false } });
+  await it.send({ type: "reveal", target: { session: it.transcript.id, turn, query: "needle", tools: false } });
   await until(
     async () =>
       (await it.page.locator("mark").boundingBox()).y < 590 && (await it.page.locator("mark").boundingBox()).y > 60,

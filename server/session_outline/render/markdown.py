@@ -21,7 +21,7 @@ MAX_SECONDS = 0.5
 
 WEB = re.compile(r"https?://[^\s/]", re.IGNORECASE)
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+-]*:|//|\\\\")
-_PATH = r"(?:[A-Za-z]:[\\/]|\.{0,2}/)?(?:[\w.@+-]{1,80}+[\\/]){0,20}+[\w.@+-]{0,80}\.[A-Za-z]\w{0,11}+"
+_PATH = r"(?:[A-Za-z]:[\\/]|\.{0,2}/)?(?>(?:[\w.@+-]{1,80}+[\\/]){0,20})[\w.@+-]{0,80}\.[A-Za-z]\w{0,11}+"
 _LINE = r"(?::\d{1,7}(?:[-:]\d{1,7})?|#L\d{1,7}(?:-L?\d{1,7})?)?"
 _MENTION = re.compile(rf"(?<![\w./\\@+-])(?:(?P<web>https?://[^\s<>\"`]{{1,2000}}+)|{_PATH}{_LINE})")
 _CODE_MENTION = re.compile(rf"[^\s<>|*?\"(){{}}=,;]{{0,300}}?(?:/[\w.-]+|\.[A-Za-z]\w*|file){_LINE}")

@@ -13,14 +13,17 @@ _CONTROLS = re.compile(f"[{_ACTIVE}]")
 
 def clean(text: str) -> str:
     """Keeps line breaks and tabs."""
-    if _CONTROLS.search(text):
+    # The first test is several times quicker, and passes most text.
+    if not text.replace("\n", "").isprintable() and _CONTROLS.search(text):
         text = _CONTROLS.sub("", _BREAKS.sub("\n", _ESCAPES.sub("", text)))
     return unicodedata.normalize("NFC", text)
 
 
 def one_line(text: str, limit: int) -> str:
     """`text` must be `clean`."""
-    line = " ".join(text.split(None, limit)[:limit])
+    line = " ".join(text[: limit + 20].split())
+    if len(line) <= limit < len(text) - 20:  # So much of the start was space that more of the text fits.
+        line = " ".join(text.split(None, limit)[:limit])
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
 
 

@@ -7,11 +7,11 @@ from itertools import chain, pairwise
 
 from ..model.matcher import Matcher
 from ..model.session import Turn
-from .masking import mask_parts
+from .masking import NEAR, mask_parts, reach_of
 from .plain import clean, one_line
 
 TITLE = 120
-_TAG = re.compile(r"""(<(?:[^>"']|"[^"]*"|'[^']*')*+>)""")
+_TAG = re.compile(r"""(<(?>(?:[^>"']|"[^"]*"|'[^']*')*)>)""")
 _LONG_PASTE = 10
 
 
@@ -49,6 +49,12 @@ class TextRenderer:
         return parts if self.reveal else masked
 
     def line(self, text: str, limit: int = TITLE) -> str:
+        # Only the start of a long text is worth masking, if the line ends well before the cut.
+        reach = reach_of(text[: 2 * limit]) if len(text) > 2 * limit + NEAR else NEAR
+        if len(text) > 2 * limit + reach:
+            start = self.text(text[: 2 * limit + reach])
+            if len(line := one_line(start[:-reach], limit + 2)) > limit:
+                return one_line(line, limit)
         return one_line(self.text(text), limit)
 
     def snippet(self, text: str, limit: int = 160) -> str:

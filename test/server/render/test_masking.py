@@ -1,8 +1,14 @@
 """Credentials are hidden, and hashes, ids and code are not. Every key here is made up."""
 
+import json
+from contextlib import suppress
+
 import pytest
 
+from credentials import CASES, filled, lines_of
+from project import SHARED
 from session_outline.render.masking import mask_parts
+from session_outline.render.plain import one_line
 from session_outline.render.text import TextRenderer
 
 
@@ -53,30 +59,78 @@ def test_is_masked(before, secret, after):
     assert mask(before + secret + after) == before + "[masked]" + after
 
 
+@pytest.mark.parametrize("form", lines_of(CASES / "secrets.txt"))
+def test_the_value_is_masked_and_nothing_else(form):
+    for before, value, after in filled(form):
+        assert mask(before + value + after) == before + "[masked]" + after
+
+
 @pytest.mark.parametrize(
-    "text",
+    ("before", "secret", "after"),
     [
-        "commit 3f6b80663098a4ccdab48b95804cae3b8aa01c2d and 550e8400-e29b-41d4-a716-446655440000",
-        "sha256:9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08",
-        "token = request.headers.get('X-Token')",
-        "password = form.password\nsecret = load_secret()\napi_key=api_key,",
-        "def login(password: str, token: Optional[str] = None): ...",
-        "interface A { password: string; token: string }",
-        "max_tokens: 4096, input_tokens=123456789",
-        "API_KEY=$API_KEY TOKEN=${TOKEN} PASSWORD=<your password> SECRET=your-secret-here",
-        'api_key = os.environ["API_KEY"]',
-        "if password == other: pass",
-        "The token is invalid, and the password is required.",
-        "class sk-fading-circle-animation-delay and task-notification-center-panel-v2",
-        "https://example.com:8080/a@b and http://localhost:3000?to=a@b",
-        "postgres://user:${PASSWORD}@db",
-        "Bearer authentication and Basic understanding",
-        "bypass: true",
-        "write to a@example.com",
+        ("DB_PASSWORD=", "ab3XY(q7Rt2LmX9", ""),
+        ("DB_PASSWORD=", "q7Rt2;LmX9vKd4", ""),
+        ("DB_PASSWORD=", "$ecret4Ever", ""),
+        ("DB_PASSWORD=", "(q7Rt2LmX9", ""),
+        ("DB_PASSWORD=", "it's4Me2", ""),
+        ("DB_PASSWORD=", "48151623", ""),
+        ("DB_PASSWORD=", "Password123", ""),
+        ("DB_PASSWORD=", "blåbærsyltetøy", ""),
+        ('password = "', 'say\\"Hi42', '"'),
+        ("passphrase: ", "blue otter lamp river", "\n"),
+        ("Authorization: Bearer ", "17|" + RANDOM, ""),
+        ("postgres://app:", "q7Rt/2LmX9", "@db/shop"),
+        ("smtp://ana@example.com:", "q7Rt2LmX9", "@mail.example.com"),
+        ("https://hooks.slack.com/workflows/", "T0/A0/" + RANDOM, ""),
+        ("The key you need for the billing service is ", RANDOM[:24], ""),
+        ("My new password, ", "Autumn.Rain31", ", does not work"),
+        ("Sign in with ana / ", "S3cure#Pa55", ""),
+        ("DATADOG=", "0f9e8d7c6b5a49382716a5b4c3d2e1f0", ""),
+        ("Try this: ", RANDOM, ""),
+        ("define('NONCE_SALT', '", "k]9 z!Q|w~7^B{x-3}J+f@8#V;q<2>Z?m&5*X(c)4%T_j=6,G.p/1:W", "');"),
     ],
 )
+def test_awkward_values_and_wordings(before, secret, after):
+    assert mask(before + secret + after) == before + "[masked]" + after
+
+
+@pytest.mark.parametrize("margin", ["", "+", "> ", "    12\t"])
+def test_a_private_key_without_its_opening_line(margin):
+    text = "".join(f"{margin}{line}\n" for line in (BLOCK, BLOCK, "abc=", "-----END RSA PRIVATE KEY-----"))
+    assert mask("tail key\n" + text).replace(margin, "") == "tail key\n" + "[masked]\n" * 3 + text[-30:]
+
+
+def test_a_certificate_stays():
+    text = f"-----BEGIN CERTIFICATE-----\n{BLOCK}\n{BLOCK}\n-----END CERTIFICATE-----"
+    assert mask(text) == text
+
+
+def test_every_row_of_a_long_table():
+    assert mask("user,password\n" + "ana,hunter42\n" * 20_000).count("[masked]") == 20_000
+
+
+@pytest.mark.parametrize("text", lines_of(CASES / "look_alikes.txt"))
 def test_stays(text):
     assert mask(text) == text
+
+
+def strings_in(value):
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from strings_in(item)
+
+
+@pytest.mark.skipif(not SHARED.is_dir(), reason="there is no ../shared")
+def test_nothing_in_the_public_transcripts_is_masked():
+    texts = set()
+    for path in (SHARED / "public").rglob("*.jsonl"):
+        for line in path.read_bytes().splitlines():
+            with suppress(ValueError):
+                texts.update(strings_in(json.loads(line)))
+    assert len(texts) > 10_000
+    assert [text for text in texts if mask(text) != text] == []
 
 
 def test_exports_also_mask_addresses():
@@ -100,8 +154,24 @@ def test_a_secret_across_two_parts():
 
 
 @pytest.mark.parametrize(
+    "start",
+    [
+        " " * 5000 + "password=hunter42 ",
+        f"TOKEN={RANDOM * 600} password=hunter42 ",
+        "word " * 22 + "ghp_" + RANDOM + " ",
+        f"{BLOCK}\n" * 50 + "-----END RSA PRIVATE KEY-----\n",
+        "data:\n  a: hunter42\n" + "# note\n" * 100 + "kind: Secret\n",
+    ],
+    ids=["space", "long secret", "key at the end", "end of a private key", "kind below"],
+)
+def test_the_line_of_a_long_text_is_the_start_of_all_of_it_masked(start):
+    text = start + "and so on " * 5000
+    assert TextRenderer().line(text) == one_line(mask(text), 120)
+
+
+@pytest.mark.parametrize(
     "unit", ["sk-", "-eyJaaaaaaaa", "token=", 'password="', PRIVATE, "://a:", "a@", "a.", "Bearer ", "SG."]
 )
-def test_a_megabyte_of_near_misses_is_masked_in_one_pass(unit):
-    # A quadratic pattern would take hours over this.
-    assert mask(unit * (1_000_000 // len(unit)) + " the end", emails=True).endswith("the end")
+def test_a_flood_of_near_misses_is_masked_in_one_pass(unit):
+    # A quadratic pattern would take minutes over this.
+    assert mask(unit * (200_000 // len(unit)) + " the end", emails=True).endswith("the end")

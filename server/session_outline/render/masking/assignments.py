@@ -14,7 +14,7 @@ _HINTS = frozenset((*NAMES, *RARE_NAMES, *FOREIGN_NAMES))
 _REACH = 64
 _NAME_CHARACTER = r"[\w.ñ-]"
 _SCHEME = r"(?i:(?:bearer|basic|token|apikey|api-key|key|bot|ssws|oauth|negotiate|ntlm) )"
-_ACCOUNT = r"[\w.@+-]{1,64}+(?: / |[:/])(?!/)"
+_ACCOUNT = r"(?:[\w.@+-]{1,64}+(?: / |:)|[a-z][a-z\d]{2,15}+/)(?!/)"
 _ONLY_WORDS = r"(?: [A-Za-z][a-z]{0,9}+,?){1,9}[.?!]?(?:\n|$)|(?: [A-Za-z][a-z]{0,9}+,?){12}"
 """What follows a name in most sentences. It spares trying each link."""
 _TAKES_A_WORD = r"--[\w-]+$|requirepass$|(?:login \S+|ENV|define) \w+$"
@@ -54,6 +54,8 @@ def _kind_at(text: str, start: int, end: int) -> Kind | None:
     if name.lower() in ("key", "phrase", "token"):  # In prose, the word before is part of the name.
         before = compiled(r"[A-Za-z]+ $").search(text, max(0, start - 16), start)
         return kind_of(before[0] + name if before else name)
+    if name == "secret" and text[start - 1 : start] == ":" == text[end : end + 1]:
+        return None  # A field of an Amazon resource name.
     if name == "PASS" and text[end : end + 1] != "=":
         return None  # The verdict of a test.
     return kind_of(name)
@@ -72,7 +74,9 @@ def _value_after(text: str, start: int, end: int, kind: Kind) -> Span | None:
             continue
         if "auth" in name and (scheme := compiled(_SCHEME).match(text, value.start)):
             value = value_at(text, scheme.end()) or value
-        elif name.startswith("cred") and (account := compiled(_ACCOUNT).match(text, value.start)):
+        elif (name.startswith("cred") or text[start:end].endswith("_AUTH")) and (
+            account := compiled(_ACCOUNT).match(text, value.start)
+        ):
             value, kind, setting = value_at(text, account.end()) or value, "password", "prose"
         elif link.setting is None and match["sign"].strip() and (words := _bare_passphrase(text, value)):
             value = words
@@ -101,11 +105,9 @@ def _repeats(name: str, value: Value) -> bool:
 
 def _is_about_something_else(name: str, link: str, value: Value, setting: Setting) -> bool:
     if name == "pass":  # Mostly a verb or a verdict.
-        return (
-            " " in value.text
-            or not value.text.isascii()
-            or (setting == "prose" and not compiled(r"\W*[|│]|\W? is ").match(link))
-        )
+        is_count = value.text.isdigit() and len(value.text) < 6
+        is_message = " " in value.text or not value.text.isascii()
+        return is_count or is_message or (setting == "prose" and not compiled(r"\W*[|│]|\W? is ").match(link))
     if name == "secret" and not value.quote and link == ": ":  # The name of a Kubernetes secret.
         return bool(compiled(r"[a-z]+-[a-z]+$").match(value.text))
     return link == ":" and bool(compiled(r"\d{1,6}:").match(value.text))  # A file and a line.

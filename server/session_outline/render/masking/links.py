@@ -16,7 +16,7 @@ _CLOSE = r"(?:\\{0,7}[\"'`]|[*_]{1,2}){0,2}[\])]{0,2}"
 _GAP = r"[ \t\xa0]{0,40}+"
 _QUOTE = r"(?=[bruN@]?\\{0,7}[\"'`])"
 _REMARK = r"(?: \([^()\n]{1,30}\)\*{0,2})?"
-_TYPE = r"(?:\??: ?&?(?:'static )?[A-Za-z][\w.\[\]<>| ]{1,30}?| (?:string|text)|\[\d{0,4}\])"
+_TYPE = r"(?:\??: ?&?(?:'static )?[A-Za-z][\w.\[\]<>| ]{1,30}?| (?:string|text)|\[\d{0,4}\]| \{[ a-z;]{4,24}\})"
 _WRAPPER = r"(?:(?:new )?(?:Secret(?:Str)?|String(?:::from)?|Some|Buffer\.from|\[\]byte|(?i:password|crypt|md5))\(|\[)"
 _SIGN = r":=|=>|\?=|:-(?=\w)|=(?![=~])|:(?!:)|：|->(?= )|→"
 _NEW_LINE = r"[ \t]{0,8}+(?:\n|\\n)(?:[ \t]{0,8}+\d{1,6}[→\t]|[+>](?= ))?[ \t]{0,40}+"
@@ -53,7 +53,7 @@ LINKS = (
     # field("Password").fill("…")
     Link(r"[\"'\]]{1,3}\)\.(?:fill|type|send_?[kK]eys)\(", "code"),
     # | password | … |
-    Link(rf"[`*]{{0,3}}{_REMARK}{_GAP}[|│]{_GAP}", "prose"),
+    Link(rf"[`*:]{{0,4}}{_REMARK}{_GAP}[|│]{_GAP}", "prose"),
     # The password for staging is …
     Link(rf"{_CLOSE}{_FEW_WORDS}(?:'s| {_VERB}|:| [=–—-]) {{1,4}}", "prose"),
     # The password is on the next line:

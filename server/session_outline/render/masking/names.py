@@ -42,7 +42,7 @@ _ABOUT = _set(
 _NO_SECRET = _set(
     """max min num has is no show hide use ask allow enable existing public pub publishable foreign sort partition cache
     idempotency next page continuation pagination cancellation eos bos pad unk sep cls mask hashed forgot
-    object row routing dedup site"""
+    object row routing dedup site pull"""
 )
 _PASSES = _set("first second third last final single multi render forward backward by proxy fastcgi uwsgi grpc tests")
 

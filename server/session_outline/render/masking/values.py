@@ -27,7 +27,7 @@ _STAND_IN = (
     r"(?i)(?:your|insert|replace|enter|paste|put)(?:[_ -][a-z\d_ -]*|[a-z]*(?:key|token|password|secret))$"
     r"|(?:my|some|an?|the|example|dummy|fake|sample|test|mock)[_ -]?(?:api[_ -]?)?(?:key|token|password|secret|value)$"
     r"|.*(?:x{5}|\*{3}|\.{3}|…|•|[_ -]here$|placeholder|redacted|\[masked\]|\$\{|\{\{)"
-    r"|x+$|(?:required|nullable|sometimes)\||[ -/:-@\[-`{-~]*$"
+    r"|change[_-]?(?:me|this)$|0x[0-9a-f]{1,8}$|x+$|(?:required|nullable|sometimes)\||[ -/:-@\[-`{-~]*$"
 )
 _MEASURE = r"[~^<>=v]{0,2}\d{1,4}(?:\.[\dx]{1,5}){2,3}(?:[:-][\w.]{1,12})?$|#[0-9a-fA-F]{6}(?:[0-9a-fA-F]{2})?$"
 """A version, a host or a colour."""
@@ -137,6 +137,8 @@ def _is_base64(text: str) -> bool:
 
 def _is_password(value: Value, setting: Setting) -> bool:
     text = value.text
+    if not text.isascii() and text.isalpha() and text.istitle():
+        return False  # A translated label.
     if _names_a_credential(text):
         is_variable = text.isupper() or len(words_of(text)) <= 2
         return not is_variable and (setting == "literal" or (bool(value.quote) and setting != "prose"))

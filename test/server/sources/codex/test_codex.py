@@ -62,7 +62,10 @@ def test_steps_edits_errors_and_images(rollout):
     rollout.call("apply_patch", "Success.", input=PATCH).call("apply_patch", "patch rejected by user", input=PATCH)
     work = work_at(reader_of(rollout.done(error={"message": "Quota"})), 0)
     assert [outcome for _, _, outcome in steps(work)] == ["failed", "ok", "ok", "refused"]
-    assert [change[:3] for change in changes(work, CWD)] == [(f"{CWD}/a.js", 1, 0), (f"{CWD}/b.js", 1, 1)]
+    assert [(change.path, change.added, change.removed) for change in changes(work, CWD)] == [
+        (f"{CWD}/a.js", 1, 0),
+        (f"{CWD}/b.js", 1, 1),
+    ]
     assert (work.calls[0].target, work.images[0].data, work.turn.segments[-1].kind) == ("ls x", PNG, "error")
 
 

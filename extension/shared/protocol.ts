@@ -67,7 +67,7 @@ export interface Row {
   revision: number;
   text: string;
   time: number | null;
-  kind?: "prompt" | "command" | "shell";
+  kind?: "prompt" | "command" | "shell" | "unprompted";
   rewound?: boolean;
   unanswered?: boolean;
   ending?: "error" | "interrupted";

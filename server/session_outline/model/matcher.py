@@ -20,7 +20,8 @@ def fold(text: str) -> str:
 
 def texts_of(turn: Turn) -> list[str]:
     """What the user typed and what the agent wrote or thought. Nothing injected is among them."""
-    return [turn.prompt, *(item.text for item in turn.segments if item.kind == "text" or item.kind == "thinking")]
+    written = [item.text for item in turn.segments if item.kind == "text" or item.kind == "thinking"]
+    return [turn.prompt, *turn.asides, *written]
 
 
 class Matcher:

@@ -10,10 +10,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
-TurnKind = Literal["prompt", "command", "shell"]
+TurnKind = Literal["prompt", "command", "shell", "unprompted"]
 SegmentKind = Literal["text", "thinking", "output", "error", "interrupted", "nudge"]
 Outcome = Literal["pending", "ok", "failed", "refused", "interrupted", "unrecorded"]
 Status = Literal["working", "waiting", "idle", "ended", "unknown"]
+
+
+BEFORE_FIRST_PROMPT = "Work before the first prompt"
+UNREADABLE_PROMPT = "Work after a prompt that cannot be read"
 
 
 @dataclass(slots=True)
@@ -47,6 +51,10 @@ class Turn:
     """Paths that the turn tried to edit. Its `Work` says which it did."""
     delegates: bool = False
     """It may have edited files beyond `touched`, as a subagent does."""
+    reason: str | None = None
+    """Why a turn of kind `unprompted` has no prompt, such as `BEFORE_FIRST_PROMPT`. Its `prompt` is empty."""
+    asides: tuple[str, ...] = ()
+    """For the filter and search: words typed in a dialog, with the plans and questions that go with them."""
     revision: int = 0
     """Changes with its work, in a store where that can happen without `end` moving."""
 
@@ -135,7 +143,8 @@ class Outline:
     def name(self) -> str:
         """The title, or what stands in for one."""
         prompts = (turn.prompt for turn in self.turns if turn.kind == "prompt" and turn.prompt)
-        return self.title or next(prompts, self.turns[0].prompt if self.turns else "")
+        others = (turn.prompt for turn in self.turns if turn.prompt)
+        return self.title or next(prompts, "") or next(others, "")
 
     @property
     def problems(self) -> dict[str, int]:
@@ -208,6 +217,15 @@ class Question(NamedTuple):
     answer: str | None
 
 
+class Exchange(NamedTuple):
+    """Words that the user typed to a subagent or a teammate."""
+
+    agent: str
+    """Its name, or the description of its task."""
+    typed: str
+    reply: str | None
+
+
 @dataclass(slots=True)
 class Call:
     """A tool call and its result."""
@@ -239,6 +257,8 @@ class Work:
     turn: Turn
     calls: list[Call] = field(default_factory=list)
     images: list[Image] = field(default_factory=list)
+    exchanges: list[Exchange] = field(default_factory=list)
+    """On a turn of the session itself: those with any of its subagents, at any depth."""
     usage: Usage | None = None
     """Its own, without its subagents'. None where nothing is recorded."""
     models: list[str] = field(default_factory=list)
@@ -253,7 +273,9 @@ class Work:
     def snapshot(self) -> "Work":
         """A copy that does not grow as more is read, and so may pass to another thread."""
         calls = [replace(call, subagent=call.subagent.snapshot()) if call.subagent else call for call in self.calls]
-        return replace(self, turn=self.turn.snapshot(), calls=calls, images=list(self.images))
+        return replace(
+            self, turn=self.turn.snapshot(), calls=calls, images=list(self.images), exchanges=list(self.exchanges)
+        )
 
     def note_model(self, model: str) -> None:
         if model and model not in self.models:

@@ -24,7 +24,7 @@ _RASTER = {"iVBORw0KGg": "png", "/9j/": "jpeg", "R0lGOD": "gif", "UklGR": "webp"
 
 
 def prompt_line(turn: Turn, renderer: TextRenderer, limit: int) -> str:
-    return renderer.line(turn.prompt, limit) or ("[Image]" if turn.images else "[Attachment]")
+    return turn.reason or renderer.line(turn.prompt, limit) or ("[Image]" if turn.images else "[Attachment]")
 
 
 def cost(work: Work, renderer: TextRenderer) -> list[str]:

@@ -10,6 +10,13 @@ export class Transcript {
     mkdirSync(dirname(this.path), { recursive: true });
   }
 
+  /** The transcript of one of its subagents. */
+  subagent(id) {
+    const path = join(dirname(this.path), this.id, "subagents", `agent-${id}.jsonl`);
+    mkdirSync(dirname(path), { recursive: true });
+    return Object.assign(Object.create(Transcript.prototype), this, { path, extra: { isSidechain: true } });
+  }
+
   raw(record) {
     appendFileSync(this.path, `${JSON.stringify(record)}\n`);
     return this;

@@ -27,7 +27,7 @@ export function useWebview() {
     it.transcript = new Transcript(it.store, it.workspace);
     it.page = await browser.newPage({ viewport: { width: 320, height: 600 } });
     it.page.setDefaultTimeout(10_000);
-    Object.assign(it, { posted: [], strays: [], errors: [], state: undefined, dropNext: false });
+    Object.assign(it, { posted: [], updates: [], strays: [], errors: [], state: undefined, dropNext: false });
     it.page.on("pageerror", (error) => it.errors.push(error));
     it.row = (text) => it.page.locator(".item", { has: it.page.locator(".row", { hasText: text }) });
     it.send = (message) => it.page.evaluate((data) => window.postMessage(data), message).catch(() => undefined);
@@ -48,6 +48,7 @@ async function open(it) {
   const connection = (it.connection = createMessageConnection(it.sidecar.stdout, it.sidecar.stdin));
   const ask = (method, params) => connection.sendRequest(`sessionOutline/${method}`, params);
   connection.onNotification("sessionOutline/change", (update) => {
+    it.updates.push(update);
     if (it.dropNext) it.dropNext = false;
     else it.send({ type: "change", update });
   });

@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from types import NoneType
 from typing import get_type_hints
 
@@ -102,7 +103,7 @@ def test_only_new_bytes_are_read_and_none_at_rest(machine):
     sidecar.about("turn")
     for _ in range(20):  # Until it has finished importing.
         before = read()
-        sidecar.stays(lambda: True, 2.2)
+        time.sleep(2.2)
         if read() == before:
             break
     assert read() == before
@@ -116,7 +117,7 @@ def test_it_is_live_with_no_file_events(machine):
     transcript = machine.session("One")
     sidecar = machine.sidecar()
     (link := machine.folder / "link").hardlink_to(transcript.path)
-    sidecar.stays(lambda: True)
+    time.sleep(0.7)  # For the scans that start-up asked for, which would find the line too.
     transcript.user("Two").save(link)
     sidecar.until(lambda: sidecar.prompts == ["One", "Two"])
 

@@ -23,6 +23,7 @@ class Sidecar:
         self.process = subprocess.Popen(command or [*COMMAND, "serve"], env=env, **pipes, **spawn)
         self.head, self.rows, self.log, self.notes, self.changes = None, [], [], [], 0
         self.gaps, self._serial, self._replies = 0, 0, {}
+        self.rows_at_reply = {}
         self._ids, self._changed = itertools.count(1), threading.Condition()
         threading.Thread(target=self._listen, daemon=True).start()
         setup = {"processId": os.getpid(), "capabilities": {}, "workspaceFolders": list(map(folder_of, folders))}
@@ -113,6 +114,7 @@ class Sidecar:
         method, params = message.get("method", "").removeprefix(PREFIX), message.get("params")
         if not method:
             self._replies[message.get("id")] = message
+            self.rows_at_reply[message.get("id")] = len(self.rows)
         elif method == "window/logMessage":
             self.log.append(params["message"])
         elif method == "change" and params["view"] == "sidebar":

@@ -18,6 +18,7 @@ except ImportError:  # The VSIX has no build of it for this interpreter.
 
 
 MAX_VALUES = 4_000_000
+_SLICE = 1 << 20
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _NAME = re.compile(r"[A-Za-z][\w.:/-]{0,47}", re.ASCII)
 _YEAR_3000 = 32_503_680_000
@@ -38,8 +39,25 @@ def decode(line: bytes) -> Record | None:
 
 
 def is_too_dense(line: bytes) -> bool:
-    """Parsed, each tiny value takes a hundred bytes or so. Commas and brackets are an upper bound on their number."""
-    return sum(map(line.count, b",[{")) > MAX_VALUES
+    """Parsed, each tiny value takes a hundred bytes or so. Commas and brackets outside strings bound their number."""
+    if _separators(line) <= MAX_VALUES:
+        return False
+    line = without_escapes(line)
+    separators = quotes = 0
+    for at in range(0, len(line), _SLICE):
+        parts = line[at : at + _SLICE].split(b'"')
+        separators += _separators(b"".join(parts[quotes % 2 :: 2]))
+        quotes += len(parts) - 1
+    return separators > MAX_VALUES
+
+
+def _separators(data: bytes) -> int:
+    return sum(map(data.count, b",[{"))
+
+
+def without_escapes(data: bytes) -> bytes:
+    """JSON text in which every quote that is left opens or closes a string."""
+    return data.replace(b"\\\\", b"").replace(b'\\"', b"")
 
 
 def _loads_leniently(line: bytes) -> Any:

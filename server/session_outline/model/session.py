@@ -98,8 +98,21 @@ class Outline:
     """Every line once: `USED`, `ignored(reason)` or `problem(reason)`."""
     rewrites: int = 0
     """Counts changes to any turn but the last, so that followers know when to look back."""
+    prompt_lost: bool = False
+    """A prompt after the last turn could not be read, so work that follows is not that turn's."""
+
+    @property
+    def lacks_prompt(self) -> bool:
+        """Whether work that came now would belong to no turn. If so, a parser calls `add_unprompted` first."""
+        return self.prompt_lost or not self.turns
+
+    def add_unprompted(self, key: str, time: float | None, at: int) -> Turn:
+        """`key` names the work's first record. Like any turn's, it must differ between unrelated sessions."""
+        reason = UNREADABLE_PROMPT if self.prompt_lost else BEFORE_FIRST_PROMPT
+        return self.add(Turn("", "unprompted", f"unprompted-{key}", time, at, reason=reason))
 
     def add(self, turn: Turn) -> Turn:
+        self.prompt_lost = False
         if self.turns:
             self.turns[-1].end = turn.start
         self.turns.append(turn)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, NamedTuple, Protocol
 
+from ..model.damage import last_records
 from ..model.errors import UnreadableError
 from ..model.records import decode
 
@@ -19,6 +20,7 @@ NOT_LINES = "the file is not a transcript: it should hold one JSON object on eac
 ANCHOR = 32 << 10
 """Bytes before a reader's place that must be unchanged for growth to count as an append."""
 _SHORT_ANCHOR = 256
+_OPENING = 4 << 10
 
 
 # glibc gives freed memory back at once until it has seen one large block freed. Without this, every chunk's
@@ -54,7 +56,9 @@ class Batch(NamedTuple):
     restart: bool = False
     """All earlier batches are void, and the next one is the start."""
     overlong: int = 0
-    """Lines dropped for passing `MAX_LINE`."""
+    """Lines dropped for passing `MAX_LINE`. They came just before `lines`."""
+    opening: bytes = b""
+    """The first bytes of the dropped line, which may tell what it was."""
 
 
 class Lines(Protocol):
@@ -149,24 +153,40 @@ class _Splitter:
         self.at = at
         self.held: list[bytes] = []
         self.held_size = 0
+        self._opening = self._ending = b""
 
     def split(self, chunk: bytes) -> Batch:
         lines = io.BytesIO(chunk).readlines()
         rest = lines.pop() if lines and not chunk.endswith(b"\n") else b""
-        overlong = 0
+        batch = Batch(self.at, lines)
         if lines and self.held_size:
-            if self.held_size + len(lines[0]) > MAX_LINE:
-                self.at += self.held_size + len(lines.pop(0))
-                overlong = 1
+            self._hold(lines[0])
+            if self.held_size > MAX_LINE:
+                batch = self._after_overlong(lines[1:])
             else:
-                lines[0] = b"".join((*self.held, lines[0]))
-            self.held, self.held_size = [], 0
-        batch = Batch(self.at, lines, overlong=overlong)
-        self.at += sum(map(len, lines))
+                lines[0] = b"".join(self.held)
+            self.held, self.held_size, self._opening, self._ending = [], 0, b"", b""
+        self.at = batch.at + sum(map(len, batch.lines))
         if rest:
-            self.held_size += len(rest)
-            self.held = [*self.held, rest] if self.held_size <= MAX_LINE else []
+            self._hold(rest)
         return batch
+
+    def _hold(self, part: bytes) -> None:
+        """Of a line past the limit, only the two ends are kept."""
+        self._opening += part[: _OPENING - len(self._opening)]
+        self.held_size += len(part)
+        self.held.append(part)
+        if self.held_size > MAX_LINE:
+            self._ending = b"".join((self._ending, *self.held))[-CHUNK:]
+            self.held = []
+
+    def _after_overlong(self, lines: list[bytes]) -> Batch:
+        """A record that was appended to the dropped line counts as a line of its own."""
+        at = self.at + self.held_size
+        if appended := last_records(self._ending):
+            lines = [self._ending[appended[0].offset :], *lines]
+            at -= len(lines[0])
+        return Batch(at, lines, overlong=1, opening=self._opening)
 
 
 class Tail:
@@ -216,7 +236,7 @@ class Tail:
         if self._shown:
             grew = self._splitter.held_size > len(self._shown) and b"".join(held).rstrip() != self._shown
             return self._restart() if grew else None
-        if not b"".join(held[-2:]).rstrip().endswith(b"}") or decode(line := b"".join(held)) is None:
+        if not b"".join(held[-2:]).rstrip().endswith(b"}") or not _ends_in_a_record(line := b"".join(held)):
             return None
         self._shown = line.rstrip()
         return Batch(self._splitter.at, [line])
@@ -224,6 +244,10 @@ class Tail:
     def between(self, start: int, end: int) -> Iterator[Batch]:
         with open_regular(self.path) as (file, _):
             yield from forward(file, start, end)
+
+
+def _ends_in_a_record(line: bytes) -> bool:
+    return decode(line) is not None or bool(last_records(line))
 
 
 class Blob:

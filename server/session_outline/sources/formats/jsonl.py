@@ -9,6 +9,7 @@ from typing import BinaryIO, Generic, TypeVar
 
 from cachetools import LRUCache
 
+from ...model.damage import pieces, records_in
 from ...model.errors import UnreadableError
 from ...model.jobs import Job
 from ...model.records import MAX_VALUES, Record, decode, is_too_dense, moment
@@ -27,6 +28,8 @@ from ...system.tail import (
 from ..interface import Entry, Reader
 
 NOT_A_RECORD = problem("not a JSON object")
+DAMAGED = problem("damaged line")
+"""A line that held more than a record. The whole records in it were read."""
 _KEPT_WORK = 8
 _LINES_IN_A_SLICE = 600
 
@@ -36,6 +39,8 @@ class Parser(ABC):
 
     def __init__(self) -> None:
         self.outline = Outline()
+        self.damaged: set[int] = set()
+        """The positions of the lines from which records were recovered."""
 
     @abstractmethod
     def take(self, record: Record, at: int) -> str:
@@ -50,10 +55,31 @@ class Parser(ABC):
         record = decode(line)
         if record is not None:
             self.outline.ledger[self.take(record, at)] += 1
-        elif is_too_dense(line):
-            self.outline.ledger[problem(f"line of more than {MAX_VALUES:,} values")] += 1
+        elif line.strip():
+            self.outline.ledger[self._recover(line, at)] += 1
         else:
-            self.outline.ledger[NOT_A_RECORD if line.strip() else ignored("blank line")] += 1
+            self.outline.ledger[ignored("blank line")] += 1
+
+    def _recover(self, line: bytes, at: int) -> str:
+        for piece in pieces(line):
+            if piece.record:
+                self.damaged.add(at)
+                self.take(piece.record, at + piece.offset)
+            else:
+                self.take_unreadable(piece.data)
+        if at in self.damaged:
+            return DAMAGED
+        return problem(f"line of more than {MAX_VALUES:,} values") if is_too_dense(line) else NOT_A_RECORD
+
+    def take_unreadable(self, opening: bytes) -> None:
+        """Note a record that is damaged or past a limit. Only its first bytes can be relied on."""
+        if self.opens_prompt(opening):
+            self.outline.prompt_lost = True
+
+    def opens_prompt(self, opening: bytes) -> bool:
+        """Whether a record that begins with these bytes would have begun a turn."""
+        del opening
+        return False
 
     def skim(self, lines: list[bytes], at: int) -> None:
         """Give the outline that `parse` gives, without parsing lines that add nothing to it."""
@@ -117,6 +143,7 @@ class LineReader(Reader, Generic[P, W]):
             return True
         if batch.overlong:
             self.outline.ledger[problem(f"line longer than {MAX_LINE >> 20} MB")] += batch.overlong
+            self.parser.take_unreadable(batch.opening)
         lines, rest = batch.lines[:_LINES_IN_A_SLICE], batch.lines[_LINES_IN_A_SLICE:]
         self.end = batch.at + sum(map(len, lines))
         self._unparsed = Batch(self.end, rest) if rest else None
@@ -146,8 +173,9 @@ class LineReader(Reader, Generic[P, W]):
             for at, line in positioned(self.lines.between(kept.end, end)):
                 if at < kept.end:
                     continue  # Another job on the same turn has taken it.
-                if kept.parser.wants(line) and (record := decode(line)):
-                    kept.parser.take(record, at)
+                if kept.parser.wants(line) or at in self.parser.damaged:
+                    for offset, record in records_in(line):
+                        kept.parser.take(record, at + offset)
                 kept.end = at + len(line)
                 yield
             kept.end = max(kept.end, end)
@@ -155,8 +183,8 @@ class LineReader(Reader, Generic[P, W]):
 
     def records(self, start: int, end: int) -> Iterator[tuple[int, Record]]:
         for at, line in positioned(self.lines.between(start, end)):
-            if record := decode(line):
-                yield at, record
+            for offset, record in records_in(line):
+                yield at + offset, record
 
     def span(self) -> tuple[float, float] | None:
         times = [time for _, record in self.records(0, self.end) if (time := moment(record.get("timestamp")))]

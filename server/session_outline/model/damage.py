@@ -1,0 +1,95 @@
+"""The whole records in a damaged line.
+
+A crash can cut a line short or leave zero bytes, and the next record is then appended to the same line.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .records import MAX_VALUES, Record, decode, without_escapes
+
+_PADDING = re.compile(rb"[\0\s]*+")
+_NEXT_BRACE = re.compile(rb'(?:[^"{}]++|"(?:[^"\\]++|\\.)*+")*+[{}]')
+# Read backwards, a quote is escaped if an odd number of backslashes follows it.
+_PREVIOUS_BRACE = re.compile(rb'(?:[^"{}]++|"(?:[^"]++|"(?=\\(?:\\\\)*+(?!\\)))*+")*+[{}]')
+_FIRST_KEY = re.compile(rb'\s*\{\s*"(\w+)"')
+_TOP_LEVEL_KEYS = ("parentUuid", "sessionId")
+
+
+class Piece(NamedTuple):
+    offset: int
+    data: bytes
+    record: Record | None
+    """None for the damaged part."""
+
+
+def records_in(line: bytes) -> list[tuple[int, Record]]:
+    """The record on a line, or those that can be recovered from it. Each comes with its offset."""
+    if (record := decode(line)) is not None:
+        return [(0, record)]
+    return [(piece.offset, piece.record) for piece in pieces(line) if piece.record]
+
+
+def pieces(line: bytes) -> list[Piece]:
+    """The whole records at either end of a line, and what lies between them, in order."""
+    first = list(_first_records(line))
+    start = first[-1].offset + len(first[-1].data) if first else 0
+    last = [piece._replace(offset=start + piece.offset) for piece in last_records(line[start:])]
+    end = last[0].offset if last else len(line)
+    damaged = [Piece(start, line[start:end], None)] if line[start:end].strip() else []
+    return [*first, *damaged, *last]
+
+
+def last_records(data: bytes) -> list[Piece]:
+    found: list[Piece] = []
+    for start, end in _objects(data[::-1], _PREVIOUS_BRACE, b"}"):
+        offset = len(data) - end
+        part = data[offset : len(data) - start]
+        record = decode(part)
+        if not record or _is_field(record, data, offset):
+            break
+        found.append(Piece(offset, part, record))
+    return found[::-1]
+
+
+def _first_records(line: bytes) -> Iterator[Piece]:
+    for start, end in _objects(line, _NEXT_BRACE, b"{"):
+        record = decode(line[start:end])
+        if not record:
+            return
+        yield Piece(start, line[start:end], record)
+
+
+def _objects(data: bytes, next_brace: re.Pattern[bytes], opening: bytes) -> Iterator[tuple[int, int]]:
+    """The spans of the balanced objects that follow each other from the start of `data`."""
+    at = depth = start = 0
+    for _ in range(MAX_VALUES // 4):
+        if depth == 0:
+            start = at = _past_padding(data, at)
+            if not data.startswith(opening, at):
+                return
+        brace = next_brace.match(data, at)
+        if brace is None:
+            return
+        at = brace.end()
+        depth += 1 if data.startswith(opening, at - 1) else -1
+        if depth == 0:
+            yield start, at
+
+
+def _past_padding(data: bytes, at: int) -> int:
+    padding = _PADDING.match(data, at)
+    return padding.end() if padding else at
+
+
+def _is_field(found: Record, data: bytes, offset: int) -> bool:
+    """Whether an object is a value inside a record that was cut just after it, as a nested message can be."""
+    if not data[max(0, offset - 8) : offset].rstrip().endswith((b":", b",", b"[")):
+        return False
+    first_key = _FIRST_KEY.match(data)
+    begins_alike = first_key is not None and first_key[1].decode() == next(iter(found)) != "type"
+    if begins_alike or any(key in found for key in _TOP_LEVEL_KEYS):
+        return False
+    in_a_string = without_escapes(data[:offset]).count(b'"') % 2 == 1
+    return first_key is not None and not in_a_string

@@ -2,29 +2,33 @@
 
 import re
 
-from ...model.records import Record, mapping, mappings, pretty, string, strings
+from ...model.records import Record, mapping, mappings, string, strings
 from ...model.session import Call, Edit, Outcome, Question
 from ..formats.calls import path_in, plain_call
 from ..formats.patches import edit_from_hunks
+from .dialogs import answers_in, feedback_in, questions_asked, result_text
 
 EDIT_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 AGENT_TOOLS = ("Task", "Agent")
+PLAN_TOOLS = ("ExitPlanMode", "exit_plan_mode")
+QUESTION_TOOL = "AskUserQuestion"
 
 _SPILL = re.compile(r"<persisted-output>\n[^\n]*[\\/]tool-results[\\/]([\w.-]+)\n")
-_FEEDBACK = "To tell you how to proceed, the user said:\n"
+_INTERRUPTION = ("[Request interrupted by user", "[Tool call interrupted")
 _REFUSAL = re.compile(
     r"The user doesn't want to (proceed|take this action)|User rejected|Permission (to use|for this) .*denied"
     r"|Claude requested permissions? to .* but you haven't granted"
+    r"|This command requires approval|This Bash command contains multiple operations.* requires? approval"
 )
 
 
 def new_call(block: Record, at: int) -> Call:
     name, arguments = string(block.get("name")) or "Tool", mapping(block.get("input"))
     call = plain_call(name, arguments, at)
-    if name == "ExitPlanMode" or name == "exit_plan_mode":
+    if name in PLAN_TOOLS:
         call.plan = string(arguments.get("plan")) or None
-    elif name == "AskUserQuestion":
-        call.questions = [Question(string(item.get("question")), None) for item in mappings(arguments.get("questions"))]
+    elif name == QUESTION_TOOL:
+        call.questions = [Question(text, None) for text in questions_asked(arguments)]
         call.target = call.questions[0].text if call.questions else ""
     return call
 
@@ -32,38 +36,19 @@ def new_call(block: Record, at: int) -> Call:
 def finish(call: Call, block: Record, record: Record) -> None:
     """Complete a call from its `tool_result` block and the record that holds it."""
     arguments, details = mapping(call.input), mapping(record.get("toolUseResult"))
-    call.output = _without_reminders(_text(block.get("content")))
+    call.output = result_text(block)
     call.outcome = _outcome(call.output, block, record)
+    call.feedback = feedback_in(block, record)
     if spill := _SPILL.match(call.output):
         call.spill = spill[1]
-    if call.outcome == "refused":
-        call.feedback = string(record.get("userFeedback")) or call.output.partition(_FEEDBACK)[2] or None
+    if call.name == QUESTION_TOOL:
+        call.questions = answers_in(block, record, questions_asked(arguments))
     if call.outcome != "ok":
         return
     if call.name in EDIT_TOOLS and (path := path_in(arguments)):
         call.edits = [_edit(call.name, path, arguments, details)]
-    elif call.name == "ExitPlanMode":
+    elif call.name in PLAN_TOOLS:
         call.plan = string(details.get("plan")) or call.plan
-    answers = mapping(details.get("answers"))
-    call.questions = [Question(text, pretty(answers[text]) if text in answers else None) for text, _ in call.questions]
-
-
-def _text(content: object) -> str:
-    if type(content) is str:
-        return content
-    return "\n".join(
-        string(block.get("text")) or f"[{string(block.get('tool_name')) or string(block.get('type'))}]"
-        for block in mappings(content)
-    )
-
-
-def _without_reminders(output: str) -> str:
-    end = len(output.rstrip())
-    while output.endswith("</system-reminder>", 0, end) and (start := output.rfind("\n<system-reminder>", 0, end)) >= 0:
-        end = start
-        while end and output[end - 1].isspace():
-            end -= 1
-    return output[:end]
 
 
 def _outcome(output: str, block: Record, record: Record) -> Outcome:
@@ -71,9 +56,12 @@ def _outcome(output: str, block: Record, record: Record) -> Outcome:
         return "interrupted"
     if not block.get("is_error"):
         return "ok"
-    if output.startswith("[Request interrupted by user"):
+    denial = record.get("toolDenialKind")
+    if denial == "interrupted" or record.get("toolCallEnded") == "end_unknown" or output.startswith(_INTERRUPTION):
         return "interrupted"
-    return "refused" if record.get("toolDenialKind") or _REFUSAL.match(output[:1000]) else "failed"
+    if denial or record.get("userFeedback") or _REFUSAL.match(output[:1000]):
+        return "refused"
+    return "failed"
 
 
 def _edit(tool: str, path: str, arguments: Record, details: Record) -> Edit:

@@ -62,9 +62,9 @@ def test_other_text_is_not_feedback(output, error):
         ("ok", {"answers": {}, "response": "Neither"}, [None, "Neither"]),
         ("The user responded: Neither", None, [None, "Neither"]),
         (
-            'User has answered your questions: "Which "unit"?"="A "g", B", "When?"="Now". You can now continue with ',
+            'User has answered your questions: "Which "unit"?"="A "g", B", "When?"="Go". You can now continue with it.',
             None,
-            ['A "g", B', "Now"],
+            ['A "g", B', "Go"],
         ),
         ('The user answered: "When?"="See notes: 3". Read the answers carefully.', None, [None, "See notes: 3"]),
         (

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { PageCommand } from "../extension/shared/messages";
+import { type PageCommand, remediesFor } from "../extension/shared/messages";
 import type { Feed } from "./host/feed";
 import { command } from "./host/shell";
 
@@ -9,7 +9,7 @@ export function Notice({ feed: { head, health } }: { feed: Feed }): JSX.Element 
     return (
       <div class="notice" role="alert">
         <p>{health.reason}</p>
-        <Buttons restart="Try Again" openSettings="Open Settings" showLogs="Show Logs" />
+        <Buttons {...remediesFor(health.reason)} />
       </div>
     );
   }

@@ -25,8 +25,18 @@ export const PAGE_COMMANDS = [
   "showLogs",
   "restart",
   "openSettings",
+  "installPython",
 ] as const;
 export type PageCommand = (typeof PAGE_COMMANDS)[number];
+
+/** Ends the reason for which the sidecar is down, where the machine lacks a Python. */
+export const INSTALL_PYTHON = "Install it, or give its path in the setting sessionOutline.pythonPath.";
+
+/** What is offered beside the reason for which the sidecar is down: each command's label. */
+export function remediesFor(reason: string): Partial<Record<PageCommand, string>> {
+  const always = { restart: "Try Again", openSettings: "Open Settings", showLogs: "Show Logs" };
+  return reason.endsWith(INSTALL_PYTHON) ? { installPython: "Install Python", ...always } : always;
+}
 
 export type Health = { state: "starting" | "running" } | { state: "failed"; reason: string };
 

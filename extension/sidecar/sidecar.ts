@@ -1,17 +1,22 @@
 import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
 import * as vscode from "vscode";
-import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
-import { messageOf, showFailure } from "../notices";
+import { messageOf, Outage } from "../notices";
 import type { Health } from "../shared/messages";
 import { type Notifications, type Options, PREFIX, type Requests } from "../shared/protocol";
-import { findPython, ISOLATED } from "./python";
+import { Client } from "./client";
+import { lookOutForPython } from "./lookout";
+import { bundledPython, findPython, ISOLATED, NoPythonError, openPythonDownloads, probe } from "./python";
 
 const PIN = "pinned";
+const START_MS = 60_000;
 const PING_MS = 2500;
 const MISSED_PINGS = 4;
 const CRASHES = { most: 5, withinMs: 60_000 };
 const TIMEOUT_MS = { usual: 120_000, long: 1_800_000 };
 const LONG: (keyof Requests)[] = ["search", "export", "diagnose"];
+
+const CANNOT_START = "The sidecar cannot start. The log has the cause. If files are missing, reinstall the extension.";
 
 /** The Python process: starts it, keeps it alive, and carries typed messages to and from it. */
 export class Sidecar {
@@ -19,11 +24,14 @@ export class Sidecar {
   private readonly healthChanged = new vscode.EventEmitter<Health>();
   readonly onHealth = this.healthChanged.event;
   private readonly notified = new vscode.EventEmitter<[string, unknown]>();
-  private client: LanguageClient | undefined;
+  private client: Client | undefined;
   private child: ChildProcess | undefined;
+  private outage: Outage | undefined;
+  private lookout: vscode.Disposable | undefined;
   private restarts = Promise.resolve();
   private crashes: number[] = [];
   private missed = 0;
+  private isDisposed = false;
   private readonly heartbeat = setInterval(() => this.ping(), PING_MS);
 
   constructor(
@@ -31,6 +39,7 @@ export class Sidecar {
     private readonly log: vscode.LogOutputChannel,
   ) {
     context.subscriptions.push(
+      vscode.commands.registerCommand("sessionOutline.installPython", openPythonDownloads),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.configure()),
       vscode.workspace.onDidChangeConfiguration((event) => {
         if (event.affectsConfiguration("sessionOutline.pythonPath")) void this.restart();
@@ -72,24 +81,77 @@ export class Sidecar {
     await this.ask("pin", { session });
   }
 
-  /** One at a time, so that two quick changes of a setting leave one process. */
   restart(): Promise<void> {
-    return (this.restarts = this.restarts.then(async () => {
-      this.setHealth({ state: "starting" });
-      await this.stop();
-      this.crashes = [];
-      try {
-        this.client = this.newClient(await findPython(this.context.extensionPath, this.log));
-        await this.client.start();
-      } catch (error) {
-        this.fail(messageOf(error));
-      }
-    }));
+    this.crashes = [];
+    return this.startAgain();
   }
 
   async dispose(): Promise<void> {
+    this.isDisposed = true;
     clearInterval(this.heartbeat);
+    this.endOutage();
     await this.stop();
+  }
+
+  /** One at a time, so that two quick changes of a setting leave one process. */
+  private startAgain(): Promise<void> {
+    if (this.health.state === "starting") this.child?.kill("SIGKILL"); // A start that hangs must not hold up its cure.
+    const restart = this.restarts.then(async () => {
+      const isLatest = () => this.restarts === restart && !this.isDisposed;
+      if (!isLatest()) return;
+      this.endOutage();
+      this.setHealth({ state: "starting" });
+      await this.stop();
+      try {
+        await this.start();
+        this.setHealth({ state: "running" });
+      } catch (error) {
+        if (isLatest()) this.couldNotStart(error);
+      }
+    });
+    this.restarts = restart;
+    return restart;
+  }
+
+  private async start(): Promise<void> {
+    const { extensionPath } = this.context;
+    const bundled = bundledPython(extensionPath, this.log);
+    if (bundled) {
+      try {
+        return await this.connect(bundled);
+      } catch (error) {
+        if (await probe(bundled, extensionPath)) throw error; // It runs, so another Python would do no better.
+        this.log.warn(`Python: the bundled one does not run on this machine: ${messageOf(error)}`);
+      }
+    }
+    await this.connect(await findPython(extensionPath, this.log));
+  }
+
+  private async connect(python: string): Promise<void> {
+    if (this.isDisposed) throw new Error("the window is closing");
+    const options = { cwd: this.context.extensionPath, windowsHide: true };
+    const child = spawn(python, [...ISOLATED, this.context.asAbsolutePath("server/launch.py")], options);
+    await once(child, "spawn");
+    this.child = child;
+    const closed = () => {
+      if (this.client === client) this.crashed();
+    };
+    const client: Client = new Client(child, this.log, () => this.options(), closed);
+    for (const name of ["change", "sessionsChanged", "attention", "wait", "hits"] satisfies (keyof Notifications)[]) {
+      client.onNotification(PREFIX + name, (params: unknown) => this.notified.fire([name, params]));
+    }
+    const ended = once(child, "exit").then(() => Promise.reject(new Error("the process ended")));
+    const deadline = setTimeout(() => child.kill("SIGKILL"), START_MS);
+    try {
+      await Promise.race([client.start(), ended]);
+      if (!client.isRunning()) throw new Error("the connection was closed");
+      this.client = client;
+    } catch (error) {
+      child.kill("SIGKILL");
+      throw error;
+    } finally {
+      clearTimeout(deadline);
+    }
   }
 
   private async stop(): Promise<void> {
@@ -99,47 +161,22 @@ export class Sidecar {
     child?.kill("SIGKILL");
   }
 
-  private newClient(python: string): LanguageClient {
-    const launch = () => {
-      const options = { cwd: this.context.extensionPath, windowsHide: true };
-      this.child = spawn(python, [...ISOLATED, this.context.asAbsolutePath("server/launch.py")], options);
-      this.child.on("error", (error) => this.fail(`Python cannot be started: ${error.message}`));
-      return Promise.resolve(this.child);
-    };
-    // At the log level Trace the client would write whole messages, and so transcript text, to the log.
-    const silent = Object.create(this.log, {
-      logLevel: { value: vscode.LogLevel.Off },
-      onDidChangeLogLevel: { value: new vscode.EventEmitter().event },
-    }) as vscode.LogOutputChannel;
-    const client: LanguageClient = new LanguageClient("sessionOutline", "Claude Session Outline", launch, {
-      outputChannel: this.log,
-      traceOutputChannel: silent,
-      revealOutputChannelOn: RevealOutputChannelOn.Never,
-      initializationOptions: () => this.options(),
-      initializationFailedHandler: () => false,
-      errorHandler: {
-        error: () => ({ action: ErrorAction.Continue, handled: true }),
-        closed: () => ({ action: this.client === client ? this.crashed() : CloseAction.DoNotRestart, handled: true }),
-      },
-    });
-    for (const name of ["change", "sessionsChanged", "attention", "wait", "hits"] satisfies (keyof Notifications)[]) {
-      client.onNotification(PREFIX + name, (params: unknown) => this.notified.fire([name, params]));
+  private couldNotStart(error: unknown): void {
+    if (error instanceof NoPythonError) {
+      this.fail(error.message);
+      this.lookout = lookOutForPython(this.context.extensionPath, () => void this.restart());
+    } else {
+      this.log.error(`Starting the sidecar failed: ${messageOf(error)}`);
+      this.fail(CANNOT_START);
     }
-    client.onDidChangeState(({ newState }) => {
-      if (newState === State.Running && this.client === client) this.setHealth({ state: "running" });
-    });
-    return client;
   }
 
-  private crashed(): CloseAction {
+  private crashed(): void {
+    this.client = undefined;
     this.child?.kill("SIGKILL");
     this.crashes = [...this.crashes, Date.now()].filter((time) => Date.now() - time < CRASHES.withinMs);
-    if (this.health.state !== "running" || this.crashes.length > CRASHES.most) {
-      this.fail("The sidecar stops again and again. The log has the cause.");
-      return CloseAction.DoNotRestart;
-    }
-    this.setHealth({ state: "starting" });
-    return CloseAction.Restart;
+    if (this.crashes.length > CRASHES.most) this.fail("The sidecar stops again and again. The log has the cause.");
+    else void this.startAgain();
   }
 
   private ping(): void {
@@ -155,10 +192,15 @@ export class Sidecar {
   }
 
   private fail(reason: string): void {
-    if (this.health.state === "failed") return;
     this.log.error(reason);
+    this.outage = Outage.begin(reason);
     this.setHealth({ state: "failed", reason });
-    void showFailure(reason, { "Open Settings": "openSettings", "Try Again": "restart", "Show Logs": "showLogs" });
+  }
+
+  private endOutage(): void {
+    this.outage?.dispose();
+    this.lookout?.dispose();
+    this.outage = this.lookout = undefined;
   }
 
   private setHealth(health: Health): void {
@@ -166,7 +208,7 @@ export class Sidecar {
     this.healthChanged.fire((this.health = health));
   }
 
-  private async running(): Promise<LanguageClient> {
+  private async running(): Promise<Client> {
     while (this.health.state === "starting") {
       await new Promise<void>((resolve) => {
         const listener = this.onHealth(() => {
@@ -175,7 +217,7 @@ export class Sidecar {
         });
       });
     }
-    if (this.health.state === "failed") throw new Error(this.health.reason);
+    if (this.outage) throw this.outage;
     if (!this.client) throw new Error("the sidecar has stopped");
     return this.client;
   }

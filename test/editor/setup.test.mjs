@@ -39,9 +39,9 @@ test("an old Python gives one message that says what to do, and correcting it is
   await editor.icon.click();
   await editor.view.getByRole("button", { name: "Open Settings" }).waitFor();
   assert.equal(await editor.toasts.count(), 1);
-  await editor.command("Notifications: Clear All Notifications");
   editor.configure({ "sessionOutline.pythonPath": "" });
   await title("Fix checkout rounding");
+  await editor.toasts.waitFor({ state: "detached" });
 });
 
 test("it works in Restricted Mode, where it runs no git", async () => {

@@ -5,6 +5,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { codeServer } from "../../scripts/programs.mjs";
 import { root } from "../../scripts/setup.mjs";
+import { vsixOf } from "../../scripts/targets.mjs";
 import { launchBrowser, pause, until } from "./machine.mjs";
 
 const SETTINGS = {
@@ -19,17 +20,13 @@ const SETTINGS = {
   "terminal.integrated.profiles.linux": { sh: { path: "/bin/sh" } },
 };
 
-export function vsix() {
-  const [name] = readdirSync(join(root, "dist"));
-  return join(root, "dist", name);
-}
-
 export class Editor {
-  /** `open` is a folder, or a .code-workspace file. `others` are more VSIX files to install. */
+  /** `open` is a folder, or a .code-workspace file. `others` are more VSIX files to install.
+   * `prepare` is given the editor once they are installed, before it starts. */
   static async start(
     machine,
     open,
-    { settings = {}, others = [], trust = false, viewport = { width: 1280, height: 800 } } = {},
+    { settings = {}, target, others = [], prepare, trust = false, viewport = { width: 1280, height: 800 } } = {},
   ) {
     const editor = new Editor();
     editor.data = join(machine.folder, "editor");
@@ -37,8 +34,9 @@ export class Editor {
     // It needs the Node that it came with.
     const env = { ...machine.env, PATH: dirname(codeServer) + delimiter + machine.env.PATH, EXTENSIONS_GALLERY: "{}" };
     const folders = ["--user-data-dir", editor.data, "--extensions-dir", join(editor.data, "extensions")];
-    const installs = [vsix(), ...others].flatMap((file) => ["--install-extension", file]);
+    const installs = [vsixOf(target), ...others].flatMap((file) => ["--install-extension", file]);
     execFileSync(codeServer, [...folders, ...installs], { env, stdio: "ignore" });
+    prepare?.(editor);
 
     const quiet = ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check"];
     const flags = [...folders, ...quiet, ...(trust ? [] : ["--disable-workspace-trust"])];
@@ -70,6 +68,13 @@ export class Editor {
     return this.page;
   }
 
+  /** The folder into which the extension is installed. */
+  get extension() {
+    const names = readdirSync(join(this.data, "extensions"));
+    const ours = names.find((name) => name.startsWith("session-outline."));
+    return join(this.data, "extensions", ours);
+  }
+
   get icon() {
     return this.page.locator('.activitybar .action-item:has([aria-label^="Session Outline"])');
   }
@@ -96,8 +101,10 @@ export class Editor {
     return this.page.locator(".quick-input-list .monaco-list-row");
   }
 
+  /** Less a hint about the terminal that older editors show. */
   get toasts() {
-    return this.page.locator(".notifications-toasts .notification-list-item");
+    const hasNotText = "Some keybindings don't go to the terminal";
+    return this.page.locator(".notifications-toasts .notification-list-item", { hasNotText });
   }
 
   async command(title) {

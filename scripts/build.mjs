@@ -2,9 +2,12 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { licences } from "./licences.mjs";
-import { root, setUp } from "./setup.mjs";
+import { root, setUp, setUpBundle } from "./setup.mjs";
+import { thisTarget } from "./targets.mjs";
 
 setUp();
+// Run from the checkout, the extension needs this machine's bundle. A build for other targets does not.
+if (!process.argv.some((word) => word.startsWith("--target"))) setUpBundle(thisTarget());
 const esbuild = await import("esbuild");
 const watch = process.argv.includes("--watch");
 

@@ -3,4 +3,5 @@ import { join } from "node:path";
 import { findProgram, root } from "./setup.mjs";
 
 export const chromium = process.env.CHROMIUM ?? findProgram(["chromium", "chromium-browser", "google-chrome"]);
-export const codeServer = findProgram(["code-server"], [join(root, ".cache", "code-server", "bin")]);
+export const codeServer =
+  process.env.CODE_SERVER ?? findProgram(["code-server"], [join(root, ".cache", "code-server", "bin")]);

@@ -1,9 +1,10 @@
 // What the other scripts need, installed on first use. Nothing here may import a package.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { thisTarget } from "./targets.mjs";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
 const windows = process.platform === "win32";
@@ -13,13 +14,22 @@ export const inEnvironment = (name, environment = ".venv") =>
   join(root, environment, windows ? "Scripts" : "bin", name);
 export const python = inEnvironment("python");
 
+/** @typedef {import("node:child_process").SpawnSyncOptions} Options */
+
 /** Run a program in the project's root, and stop the script if it fails.
- * @type {(program: string, args: string[], options?: import("node:child_process").SpawnSyncOptions) => void} */
-export const run = (program, args, options = {}) => {
+ * @type {(program: string, args: string[], options?: Options, failure?: string) => void} */
+export const run = (program, args, options = {}, failure = `Failed: ${[program, ...args].join(" ")}`) => {
   const { status, error } = spawnSync(program, args, { cwd: root, stdio: "inherit", ...options });
   if (status === 0) return;
-  console.error(`Failed: ${[program, ...args].join(" ")}${error ? ` (${error.message})` : ""}`);
+  console.error(error ? `${failure} (${error.message})` : failure);
   process.exit(status ?? 1);
+};
+
+/** Run a package manager.
+ * @type {(program: string, args: string[], options?: Options) => void} */
+export const install = (program, args, options) => {
+  const advice = "If this machine is offline, connect it and try again: a first build needs the network.";
+  run(program, args, options, `Could not download the build tools. ${advice}`);
 };
 
 /** @type {(names: string[], more?: string[]) => string | undefined} */
@@ -58,15 +68,30 @@ export const PIP = ["-m", "pip", "install", "--quiet", "--disable-pip-version-ch
 export function setUpPython() {
   ensure(".venv", ["requirements/dev.txt", "pyproject.toml"], () => {
     makeEnvironment(".venv");
-    run(python, [...PIP, "--require-hashes", "--requirement", "requirements/dev.txt"]);
+    install(python, [...PIP, "--require-hashes", "--requirement", "requirements/dev.txt"]);
     run(python, [...PIP, "--no-deps", "--no-build-isolation", "--editable", "."]);
   });
 }
 
+/** @type {(...args: string[]) => void} */
+export const bundle = (...args) => run(python, ["-m", "scripts.bundle", ...args], {}, "No bundle was made.");
+
+export function bundleInputs() {
+  const scripts = readdirSync(join(root, "scripts", "bundle")).filter((name) => name.endsWith(".py"));
+  return ["requirements/bundle.txt", "requirements/python.txt", ...scripts.map((name) => `scripts/bundle/${name}`)];
+}
+
+/** Returns the bundle's folder. This machine's lies where the extension looks for it when it is run from the checkout.
+ * @type {(target: string) => string} */
+export const setUpBundle = (target) => {
+  const folder = target === thisTarget() ? "bundled" : `.cache/bundled/${target}`;
+  ensure(folder, bundleInputs(), () => bundle("fill", target, folder));
+  return join(root, folder);
+};
+
 export function setUp() {
   ensure("node_modules", ["package-lock.json"], () => {
-    run("npm", ["ci", "--ignore-scripts", "--no-audit", "--loglevel=error"], { shell: windows });
+    install("npm", ["ci", "--ignore-scripts", "--no-audit", "--loglevel=error"], { shell: windows });
   });
   setUpPython();
-  ensure("bundled", ["requirements/bundle.txt", "scripts/bundle.py"], () => run(python, ["scripts/bundle.py"]));
 }

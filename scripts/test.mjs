@@ -1,13 +1,14 @@
-// Lint, types and all tests.
+// Lint, types and all tests. With `--target all`, the VSIX of every platform is built and checked.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { chromium, codeServer } from "./programs.mjs";
 import { inEnvironment, python, root, run } from "./setup.mjs";
+import { thisTarget } from "./targets.mjs";
 
 /** @type {(...args: string[]) => void} */
 const node = (...args) => run(process.execPath, args);
 
-node("scripts/package.mjs");
+node("scripts/package.mjs", "--target", `${thisTarget()},universal`, ...process.argv.slice(2));
 run(inEnvironment("ruff"), ["check"]);
 run(inEnvironment("ruff"), ["format", "--check"]);
 run(inEnvironment("mypy"), []);

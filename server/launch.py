@@ -1,27 +1,21 @@
-"""Starts the sidecar from the VSIX, on the bundled libraries alone. With arguments, it runs that command instead."""
+"""Starts the sidecar from the VSIX, on the bundled libraries alone. With arguments, it runs that command instead.
+
+The interpreter may be another than the bundled one. A module compiled for that then fails to import, like one that
+is missing, and the code does without it.
+"""
 
 import os
-import re
 import sys
-from importlib.machinery import EXTENSION_SUFFIXES
 
+server = os.path.dirname(os.path.abspath(__file__))
+libraries = os.path.join(os.path.dirname(server), "bundled", "libraries")
+sys.path += [server, libraries, os.path.join(server, "fallback")]
 
-def native_folders(suffix: str, processor: str) -> list[str]:
-    """The folders of compiled modules that fit an interpreter, by the suffix that it wants them to have."""
-    match = re.fullmatch(r"\.cp(?:ython-)?(\d+)-(.+)\.(?:so|pyd)", suffix)
-    if match is None:
-        return []
-    system = f"darwin-{processor}" if match[2] == "darwin" else match[2]
-    return [f"{system}-{match[1]}", system]
-
+if "free-threading" in sys.version:
+    # Such a Python would load a module made for the stable ABI, and crash in it.
+    sys.modules["psutil"] = None  # type: ignore[assignment]
 
 if __name__ == "__main__":
-    server = os.path.dirname(os.path.abspath(__file__))
-    bundled = os.path.join(os.path.dirname(server), "bundled")
-    suffix = next((item for item in EXTENSION_SUFFIXES if item.startswith(".cp")), "")
-    native = native_folders(suffix, os.uname().machine if sys.platform == "darwin" else "")
-    sys.path += [server, *(os.path.join(bundled, folder) for folder in ("pure", *native))]
-
     from session_outline.cli import main
 
     sys.exit(main(sys.argv[1:] or ["serve"]))

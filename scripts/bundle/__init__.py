@@ -1,0 +1,1 @@
+"""Builds `bundled/`, which is what a VSIX holds besides our own code: an interpreter and the locked libraries."""

@@ -11,21 +11,23 @@ const FORMATS = [
 const EXTRAS = [
   { label: "Steps", description: "tool calls and earlier text", extra: "steps" },
   { label: "Thinking", extra: "thinking" },
+  { label: "Images", description: "they cannot be masked", extra: "images" },
 ];
 
 export async function exportSession(sidecar: Sidecar, session: string, turn?: TurnName): Promise<void> {
   const title = turn === undefined ? "Export Session" : `Export Prompt ${String(turn.number)}`;
-  const placeHolder = "Credentials and e-mail addresses are masked. Images are not.";
+  const placeHolder = "Credentials and e-mail addresses are masked";
   const chosen = await vscode.window.showQuickPick(FORMATS, { title, placeHolder });
   const extras =
     chosen && (await vscode.window.showQuickPick(EXTRAS, { title, placeHolder: "Also include", canPickMany: true }));
   if (!chosen || !extras) return;
 
   const { label, format } = chosen;
-  const name = `session-${session.slice(0, 8).replace(/\W/g, "-")}${turn === undefined ? "" : `-${String(turn.number)}`}`;
+  const shortId = session.slice(0, 8).replace(/\W/g, "-");
+  const name = turn === undefined ? `session-${shortId}` : `session-${shortId}-${String(turn.number)}`;
   const folder = vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(homedir());
   const defaultUri = vscode.Uri.joinPath(folder, `${name}.${format}`);
-  // The dialog asks before it returns a file that exists.
+  // The dialog asks before it returns a file that exists. It can return a folder that does not, which the sidecar makes.
   const uri = await vscode.window.showSaveDialog({ title, defaultUri, filters: { [label]: [format] } });
   if (!uri) return;
   if (uri.scheme !== "file") throw new Error("choose a folder on the machine that has the sessions");

@@ -419,5 +419,6 @@ export interface ExportParams {
   turn?: string;
   steps?: boolean;
   thinking?: boolean;
+  images?: boolean;
   replace?: boolean;
 }

@@ -1,19 +1,23 @@
 """What an export says, in an order and with the nesting that both formats share."""
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from ..model.changes import changes
-from ..model.paths import relative
-from ..model.records import pretty
-from ..model.session import Call, Image, Outline, Segment, Turn, Work
-from ..render.facts import NOTICES, OUTCOMES, cost, earlier_steps, prompt_line, shown_segments
+from ..model.session import Call, Compaction, Image, Outline, Segment, Turn, Work
+from ..render import passages
+from ..render.cards import cards_of
+from ..render.facts import cost, earlier_steps, image_uri, prompt_line, shown_segments
+from ..render.passages import Passage
 from ..render.plain import local_time
 from ..render.text import TextRenderer
+from .tool_text import both_ends, indented
 
-MAX_OUTPUT = 20_000
-_BOXES = {"done": "☑", "active": "◐", "pending": "☐"}
+_LABEL = 80
+_IMAGE_LEFT_OUT = "An image was left out here, because images cannot be masked."
 
 
 class Options(NamedTuple):
@@ -22,6 +26,7 @@ class Options(NamedTuple):
     """The key of the one turn to export."""
     steps: bool = False
     thinking: bool = False
+    images: bool = False
     reveal: bool = False
 
 
@@ -33,6 +38,16 @@ class Export(NamedTuple):
     options: Options
     track: Callable[[list[int]], Iterable[int]] = iter
     """Goes through the turns, and may show progress."""
+    output: Callable[[Call], str] = attrgetter("output")
+    """All of a call's output, also where the transcript has only its start."""
+    skipped: str = ""
+    """The lines that could not be read, in words."""
+
+
+class Heading(NamedTuple):
+    number: int
+    label: str
+    has_prompt: bool
 
 
 class Document(ABC):
@@ -43,16 +58,20 @@ class Document(ABC):
         self.renderer = TextRenderer(export.options.reveal, emails=True)
 
     @abstractmethod
-    def page(self, title: str, about: str, contents: list[tuple[int, str]], body: Iterable[str]) -> Iterator[str]: ...
+    def page(self, title: str, notes: list[str], contents: list[Heading], body: Iterable[str]) -> Iterator[str]: ...
 
     @abstractmethod
-    def heading(self, number: int, label: str) -> str: ...
+    def heading(self, heading: Heading) -> str: ...
 
     @abstractmethod
     def prompt(self, turn: Turn) -> str: ...
 
     @abstractmethod
-    def image(self, image: Image) -> str: ...
+    def typed(self, label: str, text: str) -> str:
+        """Words of the user's other than a prompt."""
+
+    @abstractmethod
+    def image(self, uri: str) -> str: ...
 
     @abstractmethod
     def markdown(self, text: str) -> str: ...
@@ -61,72 +80,126 @@ class Document(ABC):
     def verbatim(self, text: str) -> str: ...
 
     @abstractmethod
-    def note(self, line: str) -> str: ...
+    def lines(self, text: str) -> str: ...
 
     @abstractmethod
-    def fold(self, label: str, inside: list[str]) -> str: ...
+    def note(self, text: str) -> str: ...
+
+    @abstractmethod
+    def card(self, label: str, inside: list[str]) -> str:
+        """Set apart from the answer, and always on show."""
+
+    @abstractmethod
+    def fold(self, label: str, inside: list[str]) -> str:
+        """Closed at first, if the format can do that."""
 
     def write(self) -> Iterator[str]:
-        outline, only = self.export.outline, self.export.options.only
-        indexes = [index for index, turn in enumerate(outline.turns) if only in (None, turn.key)]
-        labels = {index: prompt_line(outline.turns[index], self.renderer, 80) for index in indexes}
-        about = [self.export.agent, *(self.renderer.line(branch) for branch in outline.branches)]
-        contents = [(index + 1, label) for index, label in labels.items()]
-        body = (part for index in self.export.track(list(labels)) for part in self._turn(index, labels[index]))
-        return self.page(self.renderer.line(outline.name) or "Session", " · ".join(about), contents, body)
-
-    def _turn(self, index: int, label: str) -> Iterator[str]:
         export, renderer = self.export, self.renderer
-        work = export.work(export.outline.turns[index].key)
-        turn = work.turn
-        yield self.heading(index + 1, label)
-        about = [local_time(turn.time)] if turn.time else []
-        if turn.rewound:
-            about.append("rewound")
-        about += cost(work, renderer)
-        if about:
+        headings = {
+            index: Heading(index + 1, prompt_line(turn, renderer, _LABEL), turn.kind != "unprompted")
+            for index, turn in enumerate(export.outline.turns)
+            if export.options.only in (None, turn.key)
+        }
+        notes = [" · ".join([export.agent, *map(renderer.line, export.outline.branches)])]
+        if export.skipped:
+            notes.append(f"Some lines of the transcript could not be read, and were skipped: {export.skipped}.")
+        title = renderer.line(export.outline.name) or "Session"
+        return self.page(title, notes, list(headings.values()), self._body(headings))
+
+    def _body(self, headings: dict[int, Heading]) -> Iterator[str]:
+        export = self.export
+        compactions_before: dict[int, list[Compaction]] = defaultdict(list)
+        if export.options.only is None:
+            for compaction in export.outline.compactions:
+                compactions_before[compaction.before].append(compaction)
+        yield from map(self._compaction, compactions_before[0])
+        for index in export.track(list(headings)):
+            yield self.heading(headings[index])
+            yield from self._turn(export.work(export.outline.turns[index].key))
+            yield from map(self._compaction, compactions_before[index + 1])
+
+    def _compaction(self, compaction: Compaction) -> str:
+        if not compaction.summary:
+            return self.note("The conversation was compacted here.")
+        return self.fold("The conversation was compacted here, to this summary", [self.markdown(compaction.summary)])
+
+    def _turn(self, work: Work) -> Iterator[str]:
+        cwd = self.export.outline.cwd
+        if about := self._about(work):
             yield self.note(" · ".join(about))
-        yield self.prompt(turn)
-        yield from map(self.image, work.images)
+        if work.turn.prompt:
+            yield self.prompt(work.turn)
+        yield from map(self._image, work.images)
         yield from self._work(work)
-        for change in changes(work, export.outline.cwd):
-            path = renderer.line(relative(change.path, export.outline.cwd), 300)
-            yield self.note(f"Changed {path} +{change.added} −{change.removed}")
-        for compaction in export.outline.compactions:
-            if compaction.before == index + 1 and export.options.only is None:
-                yield self.note("The conversation was compacted here.")
+        if not shown_segments(work.turn):
+            yield self.note("No answer.")
+        for change in changes(work, cwd):
+            yield self.note(f"Changed {passages.change_line(change, cwd, self.renderer)}")
+
+    def _about(self, work: Work) -> list[str]:
+        about = []
+        if work.turn.time:
+            about.append(local_time(work.turn.time))
+        if work.turn.rewound:
+            about.append("rewound")
+        about += cost(work, self.renderer)
+        if work.commit:
+            about.append(f"commit {self.renderer.line(work.commit)[:7]}")
+        return about
+
+    def _image(self, image: Image) -> str:
+        uri, reason = image_uri(image)
+        if uri is None:
+            return self.note(reason)
+        return self.image(uri) if self.export.options.images else self.note(_IMAGE_LEFT_OUT)
 
     def _work(self, work: Work) -> Iterator[str]:
-        thinking = [self.markdown(item.text) for item in work.turn.segments if item.kind == "thinking"]
-        if thinking and self.export.options.thinking:
-            yield self.fold("Thinking", thinking)
-        earlier = earlier_steps(work)
-        if earlier and self.export.options.steps:
-            yield self.fold("Earlier steps", [self._step(step) for step in earlier])
-        for segment in shown_segments(work.turn):
-            yield self._step(segment)
+        options = self.export.options
+        if options.thinking:
+            thinking = [self.markdown(segment.text) for segment in work.turn.segments if segment.kind == "thinking"]
+            if thinking:
+                yield self.fold("Thinking", thinking)
+        if options.steps and (earlier := earlier_steps(work)):
+            yield self.fold(f"Earlier steps ({len(earlier)})", [self._step(step) for step in earlier])
+        yield from map(self._passage, passages.of_cards(cards_of(work, self.export.outline.cwd), self.renderer))
+        yield from map(self._step, shown_segments(work.turn))
 
     def _step(self, step: Segment | Call) -> str:
-        renderer = self.renderer
         if isinstance(step, Segment):
-            if step.kind == "output":
-                return self._cut(step.text)
-            if step.kind == "interrupted":
-                return self.note(renderer.line(step.text))
-            if step.kind in NOTICES:
-                return self.note(f"{NOTICES[step.kind]}: {renderer.line(step.text, 500)}")
-            return self.markdown(step.text)
-        inside = [self.markdown(step.plan)] if step.plan else [self._cut(pretty(step.input))]
-        inside += [self.note(f"{_BOXES[state]} {renderer.line(text, 300)}") for text, state in step.todos or ()]
-        if step.subagent:
-            inside += self._work(step.subagent)
-        elif step.output:
-            inside.append(self._cut(step.output))
-        if step.subagent_trouble:
-            inside.append(self.note(f"The subagent cannot be shown: {renderer.line(step.subagent_trouble, 500)}."))
-        return self.fold(f"{renderer.line(step.name)} {renderer.line(step.target)} ({OUTCOMES[step.outcome]})", inside)
+            return self._passage(passages.of_segment(step))
+        label = passages.call_line(step, self.export.outline.cwd, self.renderer)
+        return self.fold(label, [*self._input(step), *self._result(step)])
 
-    def _cut(self, text: str) -> str:
-        shown = self.renderer.text(text)
-        rest = len(shown) - MAX_OUTPUT
-        return self.verbatim(shown if rest <= 0 else f"{shown[:MAX_OUTPUT]}\n… {rest:,} more characters")
+    def _input(self, call: Call) -> Iterator[str]:
+        if call.plan:
+            yield self.markdown(call.plan)
+        elif call.todos:
+            yield self._passage(passages.of_todos(call.todos)._replace(label=""))
+        elif call.input:
+            yield self._passage(Passage("output", indented(call.input)))
+
+    def _result(self, call: Call) -> Iterator[str]:
+        if call.subagent:
+            yield from self._work(call.subagent)
+            if call.outcome == "ok" and call.subagent.turn.answer:
+                return  # The output only repeats its report, or says that it has started.
+        answers = [answer for _, answer in call.questions if answer is not None]
+        if answers and call.output.startswith(("{", "[")):
+            yield from (self._passage(passages.of_answer(answer)) for answer in answers)
+        elif output := self.export.output(call):
+            yield self._passage(Passage("output", output))
+
+    def _passage(self, passage: Passage) -> str:
+        style, text, label = passage
+        match style:
+            case "typed":
+                return self.typed(label, self.renderer.text(text))
+            case "markdown":
+                inside = self.markdown(text)
+            case "output":
+                inside = self.verbatim(both_ends(self.renderer.text(text)))
+            case "lines":
+                inside = self.lines(self.renderer.text(text))
+            case "note":
+                inside = self.note(self.renderer.text(text))
+        return self.card(label, [inside]) if label else inside

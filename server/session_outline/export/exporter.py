@@ -1,11 +1,12 @@
 """From an open session to a document that is all of one version of its transcript."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import Protocol, TypeVar
 
-from ..model.errors import ReplacedError
-from ..model.jobs import Job, finish
-from ..model.session import Outline, Work
+from ..model.errors import ReplacedError, UnreadableError
+from ..model.jobs import Job, finish, in_one_slice
+from ..model.session import Call, Outline, Work
 from ..sessions.open_session import OpenSession
 from .document import Export, Options
 from .html import HtmlDocument
@@ -37,28 +38,35 @@ class Exporter:
 
     def parts(self) -> Iterator[str]:
         """The document, piece by piece. Raises `ReplacedError` if the transcript is replaced on the way."""
-        outline, restarts = self._run(self._outline())
+        outline, restarts, skipped = self._run(self._outline())
 
         def work(key: str) -> Work:
             return self._run(self._work(key, restarts))
 
-        document = HtmlDocument if self._options.format == "html" else MarkdownDocument
-        return document(Export(outline, work, self._agent, self._options, self._track)).write()
+        export = Export(outline, work, self._agent, self._options, self._track, self._output, skipped)
+        document = HtmlDocument(export) if self._options.format == "html" else MarkdownDocument(export)
+        return document.write()
 
     def save(self, path: str, protected: list[str], replace: bool) -> Job[None]:
         """If the transcript is replaced on the way, it starts over with the new one."""
-        for tries_left in reversed(range(_TRIES)):
-            try:
+        for _ in range(_TRIES - 1):
+            with suppress(ReplacedError):
                 return (yield from save(self.parts(), path, protected, replace))
-            except ReplacedError:
-                if not tries_left:
-                    raise
+        return (yield from save(self.parts(), path, protected, replace))
 
-    def _outline(self) -> Job[tuple[Outline, int]]:
+    def _outline(self) -> Job[tuple[Outline, int, str]]:
         outline = yield from self._session.read()
         if self._options.only is not None:
             self._session.index_of(self._options.only)  # It raises if the turn is gone.
-        return outline.snapshot(), self._session.restarts
+        return outline.snapshot(), self._session.restarts, self._session.skipped
+
+    def _output(self, call: Call) -> str:
+        if not call.spill:
+            return call.output
+        try:
+            return self._run(in_one_slice(lambda: self._session.output(call)))
+        except UnreadableError as error:
+            return f"{call.output}\n… the rest is missing: {error}"
 
     def _work(self, key: str, restarts: int) -> Job[Work]:
         try:

@@ -4,43 +4,74 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from importlib.resources import files
 
-from ..model.session import Image, Turn
-from ..render.facts import image_uri
-from .document import Document
+from ..model.session import Turn
+from ..render.html import MAX_PLAIN
+from ..render.markdown import MAX_CHARACTERS
+from .document import Document, Heading
+from .headings import lowered_in_html
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'"
 
 
 class HtmlDocument(Document):
-    def page(self, title: str, about: str, contents: list[tuple[int, str]], body: Iterable[str]) -> Iterator[str]:
+    def page(self, title: str, notes: list[str], contents: list[Heading], body: Iterable[str]) -> Iterator[str]:
         yield files(__package__).joinpath("page.html").read_text("utf-8").replace("{policy}", _POLICY)
-        yield f'<title>{escape(title)}</title>\n<main>\n<h1 dir="auto">{escape(title)}</h1>\n{self.note(about)}'
-        yield '<nav aria-label="Contents"><ol>\n'
-        for number, label in contents:
-            yield f'<li value="{number}"><a href="#turn-{number}" dir="auto">{escape(label)}</a></li>\n'
-        yield "</ol></nav>\n"
+        yield f'<title>{escape(title)}</title>\n<main>\n<h1 dir="auto">{escape(title)}</h1>\n'
+        yield from map(self.note, notes)
+        if len(contents) > 1:
+            yield '<nav aria-label="Contents"><ol>\n'
+            for number, label, _ in contents:
+                yield f'<li value="{number}"><a href="#turn-{number}" dir="auto">{escape(label)}</a></li>\n'
+            yield "</ol></nav>\n"
         yield from body
         yield "</main>\n</html>\n"
 
-    def heading(self, number: int, label: str) -> str:
-        return f'<h2 class="turn" id="turn-{number}">{number}. <bdi>{escape(label)}</bdi></h2>\n'
+    def heading(self, heading: Heading) -> str:
+        number, label, has_prompt = heading
+        classes = "turn" if has_prompt else "turn unprompted"
+        return f'<h2 class="{classes}" id="turn-{number}">{number}. <bdi>{escape(label)}</bdi></h2>\n'
 
     def prompt(self, turn: Turn) -> str:
-        parts = [self.fold(f"Pasted text, {n} lines", [html]) if n else html for html, n in self.renderer.prompt(turn)]
-        return f'<div class="prompt" dir="auto">{"".join(parts)}</div>\n' if turn.prompt else ""
+        if len(turn.prompt) > MAX_PLAIN:
+            return f'<div class="prompt" dir="auto">{self._very_long(turn.prompt)}</div>\n'
+        parts = []
+        for html, pasted_lines in self.renderer.prompt(turn):
+            if pasted_lines:
+                parts.append(self.fold(f"Pasted text, {pasted_lines} lines", [html]))
+            else:
+                parts.append(lowered_in_html(html))
+        return f'<div class="prompt" dir="auto">{"".join(parts)}</div>\n'
 
-    def image(self, image: Image) -> str:
-        uri, reason = image_uri(image)
-        return f'<img src="{uri}" alt="Pasted image">\n' if uri else self.note(reason)
+    def typed(self, label: str, text: str) -> str:
+        return f'<div class="prompt">{_label(label)}{self.lines(text)}</div>\n'
+
+    def image(self, uri: str) -> str:
+        return f'<img src="{uri}" alt="Pasted image">\n'
 
     def markdown(self, text: str) -> str:
-        return f'<div dir="auto">{self.renderer.markdown(text)}</div>\n'
+        html = self._very_long(text) if len(text) > MAX_PLAIN else lowered_in_html(self.renderer.markdown(text))
+        return f'<div dir="auto">{html}</div>\n'
 
     def verbatim(self, text: str) -> str:
         return f"<pre>\n{escape(text)}</pre>\n"
 
-    def note(self, line: str) -> str:
-        return f'<p class="note">{escape(line)}</p>\n'
+    def lines(self, text: str) -> str:
+        return f'<p class="lines" dir="auto">{escape(text, quote=False)}</p>\n'
+
+    def note(self, text: str) -> str:
+        return f'<p class="note">{escape(text)}</p>\n'
+
+    def card(self, label: str, inside: list[str]) -> str:
+        return f'<div class="card">{_label(label)}{"".join(inside)}</div>\n'
 
     def fold(self, label: str, inside: list[str]) -> str:
         return f"<details><summary>{escape(label)}</summary>\n{''.join(inside)}</details>\n"
+
+    def _very_long(self, text: str) -> str:
+        """The view shows only the start of such a text. A document has no other way to the rest."""
+        note = self.note(f"Shown as plain text, because it is longer than {MAX_CHARACTERS:,} characters.")
+        return note + self.renderer.preformatted(self.renderer.text(text))
+
+
+def _label(label: str) -> str:
+    return f'<p class="label">{escape(label)}</p>\n'

@@ -3,59 +3,110 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from ..model.session import Image, Turn
-from ..render.facts import image_uri
+from ..model.session import Turn
 from ..render.markdown import WEB, OverBudgetError, parse, parse_leniently
-from .document import Document
+from .document import Document, Heading
+from .headings import lowered_in_markdown
 
 _PUNCTUATION = re.compile(r"[\\`*_\[\]<>&!#|~$]")
+_LIST_OR_UNDERLINE = re.compile(r"[-+=]|\d{1,9}[.)]")
 _ACTIVE = re.compile(
-    r"(?P<keep>\\.|(?P<ticks>`++)[^\n]{0,1000}?(?<!`)(?P=ticks)(?!`))|<|!(?=\[)|(?<=\])(?:\((?!https?://)|:)"
+    r"""
+    (?P<keep> \\. | (?P<ticks>`++) [^\n]{0,1000}? (?<!`)(?P=ticks)(?!`) )  # Escaped already, or a span of code
+    | <                                                                    # HTML
+    | !(?=\[)                                                              # An image
+    | (?<=\]) \( (?!https?://)                                             # A link to anything but the web
+    | (?<=\]) :                                                            # The definition of a link
+    """,
+    re.VERBOSE,
 )
 
 
 class MarkdownDocument(Document):
-    def page(self, title: str, about: str, contents: list[tuple[int, str]], body: Iterable[str]) -> Iterator[str]:
-        yield f"# {_escaped(title)}\n\n{self.note(about)}"
+    def page(self, title: str, notes: list[str], contents: list[Heading], body: Iterable[str]) -> Iterator[str]:
+        yield f"# {_escaped(title)}\n\n"
+        yield from map(self.note, notes)
         if len(contents) > 1:
-            yield "".join(f"{number}. [{_escaped(label)}](#prompt-{number})\n" for number, label in contents) + "\n"
+            for heading in contents:
+                anchor = _name(heading).lower().replace(" ", "-")
+                yield f"{heading.number}. [{_escaped(heading.label)}](#{anchor})\n"
+            yield "\n"
         yield from body
 
-    def heading(self, number: int, label: str) -> str:
-        del label  # The prompt follows, and a heading of fixed words gives the same anchor in every viewer.
-        return f"## Prompt {number}\n\n"
+    def heading(self, heading: Heading) -> str:
+        reason = "" if heading.has_prompt else self.note(heading.label)
+        return f"## {_name(heading)}\n\n{reason}"
 
     def prompt(self, turn: Turn) -> str:
-        return self.verbatim(self.renderer.text(turn.prompt)) if turn.prompt else ""
+        return self.verbatim(self.renderer.text(turn.prompt))
 
-    def image(self, image: Image) -> str:
-        uri, reason = image_uri(image)
-        return f"![Pasted image]({uri})\n\n" if uri else self.note(reason)
+    def typed(self, label: str, text: str) -> str:
+        return f"**{_escaped(label)}**\n\n{self.verbatim(text)}"
+
+    def image(self, uri: str) -> str:
+        return f"![Pasted image]({uri})\n\n"
 
     def markdown(self, text: str) -> str:
         shown = self.renderer.text(text)
         try:
-            for candidate in (shown, _defused(shown)):
-                if _is_inert(candidate):
-                    return candidate.rstrip("\n") + "\n\n"
+            safe = _made_inert(shown)
         except OverBudgetError:
-            pass
-        return self.verbatim(shown)
+            safe = None
+        return self.verbatim(shown) if safe is None else safe.rstrip("\n") + "\n\n"
 
     def verbatim(self, text: str) -> str:
-        fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+        longest_run = max(map(len, re.findall("`+", text)), default=0)
+        fence = "`" * max(3, longest_run + 1)
         return f"{fence}text\n{text}\n{fence}\n\n"
 
-    def note(self, line: str) -> str:
-        return f"*{_escaped(line)}*\n\n"
+    def lines(self, text: str) -> str:
+        return _paragraph(map(_escaped_line, _filled_lines(text)))
 
-    def fold(self, label: str, inside: list[str]) -> str:
+    def note(self, text: str) -> str:
+        return _paragraph(f"*{_escaped(line)}*" for line in _filled_lines(text))
+
+    def card(self, label: str, inside: list[str]) -> str:
         quoted = f"**{_escaped(label)}**\n\n{''.join(inside)}".rstrip("\n")
         return "".join(f"> {line}\n" if line else ">\n" for line in quoted.split("\n")) + "\n"
 
+    def fold(self, label: str, inside: list[str]) -> str:
+        return self.card(label, inside)
 
-def _escaped(line: str) -> str:
-    return _PUNCTUATION.sub(r"\\\g<0>", line)
+
+def _name(heading: Heading) -> str:
+    """Fixed words give the same anchor in every viewer."""
+    return f"Prompt {heading.number}" if heading.has_prompt else f"Turn {heading.number}"
+
+
+def _filled_lines(text: str) -> list[str]:
+    return [line.strip() for line in text.split("\n") if line.strip()]
+
+
+def _paragraph(lines: Iterable[str]) -> str:
+    """Two spaces at its end keep a line from being joined to the next."""
+    return "  \n".join(lines) + "\n\n"
+
+
+def _escaped(text: str) -> str:
+    return _PUNCTUATION.sub(r"\\\g<0>", text)
+
+
+def _escaped_line(line: str) -> str:
+    """At the start of a line, more characters have a meaning."""
+    line = _escaped(line)
+    if marker := _LIST_OR_UNDERLINE.match(line):
+        last = marker.end() - 1
+        return f"{line[:last]}\\{line[last:]}"
+    return line
+
+
+def _made_inert(text: str) -> str | None:
+    """The text with as few changes as will do, or None if escaping is not enough."""
+    as_written = lowered_in_markdown(text)
+    if _is_inert(as_written):
+        return as_written
+    defused = lowered_in_markdown(_defused(text))
+    return defused if _is_inert(defused) else None
 
 
 def _defused(text: str) -> str:

@@ -2,12 +2,14 @@
 
 import re
 
+from ..model.paths import relative
 from ..model.session import Call, Image, Segment, Turn, Work, total_usage
 from .plain import duration, tokens
 from .text import TextRenderer
 
-MAX_IMAGE = 20 << 20
-"""Characters of base64."""
+_MAX_IMAGE_MEGABYTES = 15
+MAX_IMAGE = (_MAX_IMAGE_MEGABYTES << 20) * 4 // 3
+"""Characters of base64, which has four for every three bytes."""
 OUTCOMES = {
     "ok": "done",
     "failed": "failed",
@@ -16,7 +18,6 @@ OUTCOMES = {
     "pending": "no result",
     "unrecorded": "outcome not recorded",
 }
-NOTICES = {"error": "API error", "interrupted": "Interrupted", "nudge": "Notification", "output": "Output"}
 
 _BASE64 = re.compile(r"[A-Za-z0-9+/]*+={0,2}")
 # The type comes from the first bytes, and never from what the transcript claims.
@@ -24,7 +25,17 @@ _RASTER = {"iVBORw0KGg": "png", "/9j/": "jpeg", "R0lGOD": "gif", "UklGR": "webp"
 
 
 def prompt_line(turn: Turn, renderer: TextRenderer, limit: int) -> str:
-    return turn.reason or renderer.line(turn.prompt, limit) or ("[Image]" if turn.images else "[Attachment]")
+    if turn.reason:
+        return turn.reason
+    if line := renderer.line(turn.prompt, limit):
+        return line
+    return "[Image]" if turn.images else "[Attachment]"
+
+
+def target_of(call: Call, cwd: str | None) -> str:
+    """A path inside `cwd` is made relative. A command that only begins with such a path is not tidied like one."""
+    short = relative(call.target, cwd)
+    return short if call.target.replace("\\", "/").endswith(short) else call.target
 
 
 def cost(work: Work, renderer: TextRenderer) -> list[str]:
@@ -41,7 +52,7 @@ def image_uri(image: Image) -> tuple[str | None, str]:
     if not image.data:
         return None, "The image is not kept in the transcript"
     if len(image.data) > MAX_IMAGE:
-        return None, f"The image is larger than {MAX_IMAGE * 3 >> 22} MB"
+        return None, f"The image is larger than {_MAX_IMAGE_MEGABYTES} MB"
     kind = next((kind for start, kind in _RASTER.items() if image.data.startswith(start)), None)
     if kind is None or not _BASE64.fullmatch(image.data):
         return None, "Only PNG, JPEG, GIF and WebP images are shown"
@@ -50,15 +61,15 @@ def image_uri(image: Image) -> tuple[str | None, str]:
 
 def shown_segments(turn: Turn) -> list[Segment]:
     """What an open turn shows unfolded: its answers, what drew a later one, and how it ended."""
-    answers = turn.answers
-    first = answers[0].at if answers else -1
-    return [
-        segment
-        for segment in turn.segments
-        if segment.kind in ("error", "interrupted", "output")
-        or (segment.kind == "nudge" and segment.at > first >= 0)
-        or any(segment is answer for answer in answers)
-    ]
+    answers = set(map(id, turn.answers))
+    shown, has_answered = [], False
+    for segment in turn.segments:
+        if id(segment) in answers:
+            shown.append(segment)
+            has_answered = True
+        elif segment.kind in ("error", "interrupted", "output") or (segment.kind == "nudge" and has_answered):
+            shown.append(segment)
+    return shown
 
 
 def earlier_steps(work: Work) -> list[Segment | Call]:

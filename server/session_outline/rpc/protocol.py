@@ -390,6 +390,7 @@ class ExportParams(SessionParams):
     turn: NotRequired[str]
     steps: NotRequired[bool]
     thinking: NotRequired[bool]
+    images: NotRequired[bool]
     replace: NotRequired[bool]
 
 

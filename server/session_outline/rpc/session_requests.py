@@ -106,7 +106,13 @@ async def export(service: Service, params: wire.ExportParams) -> None:
     def run(job: Job[T]) -> T:
         return source_thread.submit(job).result()
 
-    options = Options(params["format"], params.get("turn"), params.get("steps", False), params.get("thinking", False))
+    options = Options(
+        format=params["format"],
+        only=params.get("turn"),
+        steps=params.get("steps", False),
+        thinking=params.get("thinking", False),
+        images=params.get("images", False),
+    )
     exporter = Exporter(session, listing.source.label, options, run)
     saving = exporter.save(params["path"], stores_of(service.follower.scanners), params.get("replace", False))
     with closing(JobThread("export")) as thread:

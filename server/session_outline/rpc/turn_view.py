@@ -9,6 +9,7 @@ from ..model.errors import ReplacedError
 from ..model.paths import file_name, relative
 from ..model.records import leaves, pretty
 from ..model.session import Call, Segment, Work
+from ..render.cards import Asked, Plan, Refusal, TodoList, cards_of
 from ..render.facts import cost, earlier_steps, shown_segments
 from ..render.text import TextRenderer
 from . import protocol as wire
@@ -141,20 +142,19 @@ class TurnView:
 
     def _cards(self) -> list[wire.Card]:
         renderer, cards = self._renderer, []
-        last_list = next((call for call in reversed(self.work.calls) if call.todos), None)
-        for index, call in enumerate(self.work.calls):
-            if call.plan:
-                cards.append(wire.Card(call=index, html=renderer.markdown(call.plan), outcome=call.outcome))
-            for question, answer in call.questions:
-                cards.append(wire.Card(call=index, question=renderer.line(question, 1000), outcome=call.outcome))
-                if answer is not None:
-                    cards[-1]["reply"] = renderer.line(answer, 1000)
-            if call.outcome == "refused" and (call.feedback or not (call.plan or call.questions)):
-                refused = renderer.line(f"{call.name} {relative(call.target, self.cwd)}")
-                cards.append(wire.Card(call=index, refused=refused, reply=renderer.line(call.feedback or "", 1000)))
-            if call is last_list:
-                todos = [wire.TodoInfo(text=renderer.line(text, 300), state=state) for text, state in call.todos or ()]
-                cards.append(wire.Card(call=index, todos=todos))
+        for card in cards_of(self.work, self.cwd):
+            match card:
+                case Plan(call, text, outcome):
+                    cards.append(wire.Card(call=call, html=renderer.markdown(text), outcome=outcome))
+                case Asked(call, question, answer, outcome):
+                    cards.append(wire.Card(call=call, question=renderer.text(question), outcome=outcome))
+                    if answer is not None:
+                        cards[-1]["reply"] = renderer.text(answer)
+                case Refusal(call, what, feedback):
+                    cards.append(wire.Card(call=call, refused=renderer.line(what), reply=renderer.text(feedback or "")))
+                case TodoList(call, todos):
+                    items = [wire.TodoInfo(text=renderer.line(text, 300), state=state) for text, state in todos]
+                    cards.append(wire.Card(call=call, todos=items))
         return cards
 
     def _file_info(self, change: FileChange) -> wire.FileInfo:

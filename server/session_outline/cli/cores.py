@@ -25,10 +25,12 @@ _listings: dict[tuple[str, str], Listing] = {}
 def spread(job: Callable[[Listing], Iterable[T]], listings: list[Listing], options: Namespace) -> Iterator[Iterable[T]]:
     """As `map(job, listings)`, but a None among a job's results may be left out."""
     batches = [listings[at : at + _AT_A_TIME] for at in range(0, len(listings), _AT_A_TIME)]
-    workers, context = min(os.cpu_count() or 1, _MOST_WORKERS), multiprocessing.get_context("spawn")
+    workers = min(os.cpu_count() or 1, _MOST_WORKERS)
+    context = multiprocessing.get_context("spawn")
+    collector_threshold, _, _ = gc.get_threshold()
     # An abrupt end would leave the pool's semaphores behind, and Python would print a warning of it.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    with ProcessPoolExecutor(workers, context, _start, (options, gc.get_threshold()[0])) as pool:
+    with ProcessPoolExecutor(workers, context, _start, (options, collector_threshold)) as pool:
         try:
             # Workers inherit this, so that Ctrl-C reaches only the command itself.
             handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -60,4 +62,8 @@ def _end_with_parent() -> None:
 
 def _run(job: Callable[[Listing], Iterable[T]], keys: list[tuple[str, str]]) -> list[list[T] | None]:
     """None for a session that this worker did not find, as when its store was locked."""
-    return [list(filter(None, job(_listings[key]))) if key in _listings else None for key in keys]
+    results: list[list[T] | None] = []
+    for key in keys:
+        listing = _listings.get(key)
+        results.append(None if listing is None else [result for result in job(listing) if result is not None])
+    return results

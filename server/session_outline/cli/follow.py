@@ -1,57 +1,85 @@
 """`session-outline show --follow`"""
 
 import os
-import select
-import sys
 import threading
 import time
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import suppress
 
-from ..model.errors import NoSessionError, NoSuchSessionError, UnreadableError
+from ..model.errors import NoSessionError, NoSuchSessionError, ReplacedError, UnreadableError
 from ..model.jobs import finish
+from ..model.session import Turn
 from ..render.text import TextRenderer
 from ..sessions.catalogue import Catalogue, Listing, SourceCatalogue
-from ..sessions.following import FollowedSession
+from ..sessions.following import FollowedSession, Update
 from ..sessions.lookup import Lookup
+from ..sessions.open_session import OpenSession
 from ..system.watch import Watcher
-from .lookup import catalogue_of, names_a_file, session, with_all_projects
+from .arguments import names_a_file
+from .lookup import catalogue_of, session, with_all_projects
 from .output import print_json, warn
-from .turns import as_json, print_turns
+from .streams import check_reader
+from .turns import TurnForms, print_blocks
 
 _POLL = 1.0
 
 
 def follow(options: Namespace) -> None:
-    """It stays with one session, so that turn numbers keep their meaning."""
-    catalogue, renderer = catalogue_of(options), TextRenderer(options.reveal)
-    listing = _wait_for_session(catalogue, options.session)
-    # A file that the user named is followed as that file, even if a store has a session with its id.
-    catalogues = [] if options.session and names_a_file(options.session) else with_all_projects(catalogue)
-    title: str | None = renderer.line(listing.summary.title)
-    followed, printed = FollowedSession(), dict[int, int]()
-    woken = threading.Event()
+    """It stays with one session, so that turn numbers keep their meaning. Ctrl-C is its ordinary end."""
+    with suppress(KeyboardInterrupt):
+        catalogue = catalogue_of(options)
+        listing = _wait_for_session(catalogue, options.session)
+        # A file that the user named is followed as that file, even if a store has a session with its id.
+        catalogues = [] if names_a_file(options.session) else with_all_projects(catalogue)
+        printer = _Printer(options, listing.summary.title)
+        for opened, (outline, changed) in _updates(listing, catalogues):
+            for index in changed:
+                with suppress(ReplacedError):  # The next update has the turns of the new file.
+                    printer.print_if_changed(opened, index, outline.turns[index])
+
+
+class _Printer:
+    def __init__(self, options: Namespace, title: str) -> None:
+        self._options, self._renderer = options, TextRenderer(options.reveal)
+        self._title: str | None = self._renderer.line(title)
+        self._forms: TurnForms | None = None
+        self._digests: dict[int, int] = {}
+
+    def print_if_changed(self, opened: OpenSession, index: int, turn: Turn) -> None:
+        if self._forms is None or self._forms.session is not opened:
+            self._forms = TurnForms(opened, self._renderer, self._options.steps)
+        if self._options.json:
+            fields = self._forms.json(index, turn)
+            if self._has_changed(index, fields):
+                print_json(fields)
+        else:
+            block = self._forms.block(index, turn)
+            if self._has_changed(index, block):
+                print_blocks(self._title, [block], page=False)
+                self._title = None
+
+    def _has_changed(self, index: int, form: object) -> bool:
+        before, self._digests[index] = self._digests.get(index), hash(repr(form))
+        return self._digests[index] != before
+
+
+def _updates(listing: Listing, catalogues: list[SourceCatalogue]) -> Iterator[tuple[OpenSession, Update]]:
+    followed, woken = FollowedSession(), threading.Event()
     watcher = Watcher(woken.set)
-    while listing.entry and not _reader_left():
+    while listing.entry:
+        check_reader()
         watcher.watch([os.path.dirname(listing.entry.path)])
         woken.clear()
         try:
-            outline, changed = finish(followed.update(listing))
+            update = finish(followed.update(listing))
         except UnreadableError:
             before, listing = listing, _found_again(listing, catalogues)
             if listing.entry is before.entry:
                 raise
             continue
-        for index in changed:
-            turn = as_json(index, outline.turns[index], renderer)
-            digest = hash(repr(turn))
-            if printed.get(index) == digest:
-                continue
-            printed[index] = digest
-            if options.json:
-                print_json(turn)
-            else:
-                print_turns(title, [(index, outline.turns[index])], renderer, page=False)
-                title = None
+        if followed.session:
+            yield followed.session, update
         if not woken.wait(_POLL):
             listing = _found_again(listing, catalogues)
 
@@ -77,15 +105,5 @@ def _wait_for_session(catalogue: Catalogue, name: str | None) -> Listing:
             if not told:
                 warn(f"waiting: {error}")
             told = True
-        if _reader_left():
-            raise BrokenPipeError
+        check_reader()
         time.sleep(_POLL / 2)
-
-
-def _reader_left() -> bool:
-    """Whether the other end of the pipe has closed. Writing would tell too, but there may be nothing to write."""
-    if sys.platform == "win32" or not hasattr(select, "poll"):
-        return False
-    poll = select.poll()
-    poll.register(sys.stdout, select.POLLERR | select.POLLHUP)
-    return any(event & (select.POLLERR | select.POLLHUP) for _, event in poll.poll(0))

@@ -10,20 +10,24 @@ from ..sessions.catalogue import Listing, with_exact_title
 from .lookup import is_much, sessions
 from .output import iso, print_json, warn, with_progress
 
+_LONGEST_NOTES = 5000
+
 
 def run(options: Namespace) -> None:
     found, renderer = sessions(options), TextRenderer(options.reveal)
     listings = [finish(with_exact_title(listing)) for listing in with_progress(found, "Reading titles", is_much(found))]
     if options.json:
-        return print_json([_as_json(listing, renderer) for listing in listings])
-    if not listings:
-        return warn("no sessions" + ("" if options.all else " in this workspace; --all looks in every project"))
+        print_json([_as_json(listing, renderer) for listing in listings])
+        return
     rows = [_as_row(listing, renderer, options.all) for listing in listings]
-    if sys.stdout.isatty():
+    if not rows:
+        warn("no sessions" if options.all else "no sessions in this workspace; --all looks in every project")
+    elif sys.stdout.isatty():
         from .terminal import print_sessions
 
-        return print_sessions(rows)
-    return print("\n".join("\t".join(row) for row in rows))
+        print_sessions(rows)
+    else:
+        print("\n".join("\t".join(row) for row in rows))
 
 
 def _as_json(listing: Listing, renderer: TextRenderer) -> dict[str, object]:
@@ -45,9 +49,27 @@ def _as_json(listing: Listing, renderer: TextRenderer) -> dict[str, object]:
 
 
 def _as_row(listing: Listing, renderer: TextRenderer, all_projects: bool) -> list[str]:
-    summary, run = listing.summary, listing.live
-    status = f"waiting: {run.waiting_for} since {local_time(run.since)[-5:]}" if run and run.waiting_for else None
-    where = summary.cwd if all_projects else listing.place and listing.place.label
-    notes = ", ".join(filter(None, [where, summary.branch, "scripted" if listing.scripted else None]))
-    cells = [listing.id, local_time(summary.last_active), listing.source.agent, status or listing.status]
-    return [renderer.line(cell) for cell in (*cells, summary.title or "(no prompt yet)", notes)]
+    summary = listing.summary
+    cells = [listing.id, local_time(summary.last_active), listing.source.agent, _status(listing)]
+    cells.append(summary.title or "(no prompt yet)")
+    return [*map(renderer.line, cells), renderer.line(_notes(listing, all_projects), _LONGEST_NOTES)]
+
+
+def _status(listing: Listing) -> str:
+    run = listing.live
+    if run is None or not run.waiting_for:
+        return listing.status
+    _, time_of_day = local_time(run.since).split()
+    return f"waiting: {run.waiting_for} since {time_of_day}"
+
+
+def _notes(listing: Listing, all_projects: bool) -> str:
+    notes = []
+    if all_projects:
+        notes.append(listing.summary.cwd)
+    elif listing.place:
+        notes.append(listing.place.label)
+    notes.append(listing.summary.branch)
+    if listing.scripted:
+        notes.append("scripted")
+    return ", ".join(note for note in notes if note)

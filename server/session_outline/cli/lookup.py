@@ -11,7 +11,10 @@ from ..sessions.current import Chooser
 from ..sessions.lookup import Lookup
 from ..sources import open_sources
 from ..system.workspace import Workspace
+from .arguments import names_a_file
 from .output import warn
+
+_MUCH = 100 << 20
 
 
 def workspace_of(options: Namespace) -> Workspace:
@@ -32,7 +35,8 @@ def sessions(options: Namespace) -> list[Listing]:
 
 
 def is_much(listings: list[Listing]) -> bool:
-    return sum(listing.stamp.size for listing in listings) > 100 << 20
+    """Whether reading them takes long enough for a progress bar."""
+    return sum(listing.stamp.size for listing in listings) > _MUCH
 
 
 def session(catalogue: Catalogue, name: str | None) -> Listing:
@@ -52,18 +56,17 @@ def session(catalogue: Catalogue, name: str | None) -> Listing:
         raise RefusalError(f"{error}; `session-outline list --all` lists them") from None
 
 
-def names_a_file(name: str) -> bool:
-    return os.path.basename(name) != name or "." in name or os.path.isfile(name)
-
-
 def with_all_projects(catalogue: Catalogue) -> list[SourceCatalogue]:
     return [*catalogue.by_source, *(of_source.for_all_projects() for of_source in catalogue.by_source)]
 
 
 def turn_index(options: Namespace, outline: Outline) -> int | None:
-    if options.turn is not None and not 1 <= options.turn <= len(outline.turns):
-        raise RefusalError(f"there is no turn {options.turn}; the session has {len(outline.turns)}")
-    return None if options.turn is None else options.turn - 1
+    number: int | None = options.turn
+    if number is None:
+        return None
+    if not 1 <= number <= len(outline.turns):
+        raise RefusalError(f"there is no turn {number}; the session has {len(outline.turns)}")
+    return number - 1
 
 
 def nothing_found(catalogue: Catalogue) -> str:

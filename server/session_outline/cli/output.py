@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import TypeVar
 
 from ..render.plain import clean, escape_controls
+from .streams import discard
 
 T = TypeVar("T")
 
@@ -16,7 +17,10 @@ def print_json(value: object) -> None:
 
 
 def warn(message: str) -> None:
-    print(f"session-outline: {clean(message)}", file=sys.stderr)
+    try:
+        print(f"session-outline: {clean(message)}", file=sys.stderr)
+    except OSError:  # There is no one to tell, as when the terminal has gone.
+        discard(sys.stderr)
 
 
 def iso(time: float | None) -> str | None:

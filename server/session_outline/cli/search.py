@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from ..model.changes import FileChange
-from ..model.errors import RefusalError
 from ..model.matcher import Matcher
 from ..model.paths import join
 from ..render.plain import local_time
@@ -19,32 +18,42 @@ from ..sessions.search import Found, Results, Search
 from .lookup import catalogue_of, is_much
 from .output import iso, print_json, warn, with_progress
 
+_WORTH_SPREADING, _WORTH_SPREADING_WITH_TOOLS = 500 << 20, 80 << 20
+
 
 def run(options: Namespace) -> None:
-    # A shell has already taken the quotes off a phrase that stands beside other words.
-    words = [f'"{word}"' if " " in word and '"' not in word and options.query[1:] else word for word in options.query]
-    renderer = TextRenderer(options.reveal, " ".join(words))
-    if not renderer.matcher and not options.file:
-        raise RefusalError("give words to search for, or --file PATH")
+    renderer = TextRenderer(options.reveal, _query(options.query))
     hits = _hits(options, renderer.matcher)
     if options.json:
-        return print_json([_as_json(listing, hit, renderer) for listing, hit in hits])
+        print_json([_as_json(listing, hit, renderer) for listing, hit in hits])
+        return
     found = False
     for listing, hit in hits:
         found = True
-        about = [
-            renderer.line(listing.id),
-            str(hit.turn_index + 1),
-            local_time(hit.time or listing.summary.last_active),
-        ]
-        snippet, diff = renderer.snippet(hit.text), _diff(hit.change, renderer) if hit.change else ""
-        if sys.stdout.isatty():
-            from .terminal import print_hit
+        _print(listing, hit, renderer)
+    if not found:
+        warn("nothing found" if options.all else "nothing found; --all looks in every project")
 
-            print_hit(renderer.line(hit.title), about, snippet, renderer.matcher.spans(snippet), diff)
-        else:
-            print("\t".join([*about, snippet]) + (diff and "\n" + diff))
-    return None if found else warn("nothing found" + ("" if options.all else "; --all looks in every project"))
+
+def _query(arguments: list[str]) -> str:
+    """The shell has taken the quotes off a phrase that stands beside other words. A lone argument is a whole query."""
+    if len(arguments) == 1:
+        return arguments[0]
+    return " ".join(f'"{word}"' if " " in word and '"' not in word else word for word in arguments)
+
+
+def _print(listing: Listing, hit: Hit, renderer: TextRenderer) -> None:
+    about = [renderer.line(listing.id), str(hit.turn_index + 1), local_time(hit.time or listing.summary.last_active)]
+    snippet = renderer.snippet(hit.text)
+    diff = _diff(hit.change, renderer) if hit.change else ""
+    if sys.stdout.isatty():
+        from .terminal import print_hit
+
+        print_hit(renderer.line(hit.title), about, snippet, renderer.matcher.spans(snippet), diff)
+        return
+    print(*about, snippet, sep="\t")
+    if diff:
+        print(diff)
 
 
 def _hits(options: Namespace, matcher: Matcher) -> Iterator[Found]:
@@ -74,7 +83,9 @@ def _map_sessions(options: Namespace, job: Callable[[Listing], Results], listing
 def _is_worth_spreading(listings: list[Listing], tools: bool) -> bool:
     """Starting workers takes a quarter of a second, and the largest session still falls to one of them."""
     sizes = [listing.stamp.size for listing in listings]
-    return (os.cpu_count() or 1) > 1 and sum(sizes) - max(sizes, default=0) > (80 if tools else 500) << 20
+    beside_largest = sum(sizes) - max(sizes, default=0)
+    least = _WORTH_SPREADING_WITH_TOOLS if tools else _WORTH_SPREADING
+    return (os.cpu_count() or 1) > 1 and beside_largest > least
 
 
 def _as_json(listing: Listing, hit: Hit, renderer: TextRenderer) -> dict[str, object]:

@@ -5,37 +5,55 @@ from argparse import Namespace
 from ..model.jobs import finish
 from ..model.session import Outline, Usage
 from ..render.text import TextRenderer
+from ..sessions.catalogue import Listing
 from .lookup import catalogue_of, session, turn_index
 from .output import print_json, warn
-from .turns import as_json, print_turns
+from .turns import TurnForms, print_blocks
 
 
 def run(options: Namespace) -> None:
     if options.follow:
         from .follow import follow
 
-        return follow(options)
+        follow(options)
+        return
     listing, renderer = session(catalogue_of(options), options.session), TextRenderer(options.reveal)
-    opened = listing.open() if listing.entry else None
-    outline = finish(opened.read()) if opened else Outline()
+    if listing.entry is None:
+        _show_new_session(listing, options, renderer)
+        return
+    opened = listing.open()
+    outline = finish(opened.read()).snapshot()
     only = turn_index(options, outline)
     turns = [(index, turn) for index, turn in enumerate(outline.turns) if only in (None, index)]
-    if opened and not outline.turns:
+    if not outline.turns:
         warn("the file has no typed prompt: it is empty, or bookkeeping, or a subagent's")
-    if opened and opened.skipped:
+    if opened.skipped:
         warn(f"skipped lines: {opened.skipped}")
-    if not options.json:
-        return print_turns(renderer.line(outline.name) or "No prompt yet", turns, renderer, page=True)
-    usage = opened.usage() if opened else None
-    return print_json(
-        {
-            "id": listing.id,
-            "agent": listing.source.agent,
-            "title": renderer.line(outline.name),
-            "cwd": outline.cwd,
-            "branches": list(map(renderer.line, outline.branches)),
-            "forked_from": outline.forked_from,
-            "usage": usage._asdict() if usage else dict.fromkeys(Usage._fields),
-            "turns": [as_json(index, turn, renderer) for index, turn in turns],
-        }
-    )
+    forms = TurnForms(opened, renderer, options.steps)
+    if options.json:
+        about = _about(listing, outline, opened.usage(), renderer)
+        print_json({**about, "turns": [forms.json(index, turn) for index, turn in turns]})
+    else:
+        title = renderer.line(outline.name) or ("Untitled session" if turns else "No prompt yet")
+        print_blocks(title, (forms.block(index, turn) for index, turn in turns), page=True)
+
+
+def _show_new_session(listing: Listing, options: Namespace, renderer: TextRenderer) -> None:
+    """It is running, but has no file yet."""
+    turn_index(options, Outline())  # It refuses any --turn.
+    if options.json:
+        print_json({**_about(listing, Outline(), None, renderer), "turns": []})
+    else:
+        print_blocks("No prompt yet", [], page=False)
+
+
+def _about(listing: Listing, outline: Outline, usage: Usage | None, renderer: TextRenderer) -> dict[str, object]:
+    return {
+        "id": listing.id,
+        "agent": listing.source.agent,
+        "title": renderer.line(outline.name),
+        "cwd": outline.cwd,
+        "branches": list(map(renderer.line, outline.branches)),
+        "forked_from": outline.forked_from,
+        "usage": usage._asdict() if usage else dict.fromkeys(Usage._fields),
+    }

@@ -1,27 +1,31 @@
 """Output for people, with Rich. Text comes here cleaned and masked, and is never read as Rich's markup."""
 
-import os
-import shlex
-import subprocess
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache
 from typing import TypeVar
 
-from rich.console import Console, RenderableType
-from rich.markdown import Markdown
+from markdown_it.token import Token
+from rich.console import Console, RenderableType, RenderResult
 from rich.padding import Padding
 from rich.progress import Progress
 from rich.rule import Rule
-from rich.table import Table
 from rich.text import Text
 
 from ..render.colour import lexer_for
 from ..render.markdown import OverBudgetError, parse
+from ..render.passages import Passage
+from .blocks import Block
+from .pager import opened_pager
+from .tables import WrappingMarkdown, WrappingTable
 
 T = TypeVar("T")
 _STATUS_STYLES = {"working": "green", "waiting": "bold yellow", "idle": "cyan"}
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
+_PASSAGE_STYLES = {"typed": "bold cyan", "output": "dim", "note": "dim", "lines": ""}
+_INDENT = 2
+_SHORTEST_ID = 8
+_LEAST_TITLE = 28
 
 
 @cache
@@ -36,28 +40,54 @@ def track(items: list[T], label: str) -> Iterator[T]:
 
 
 def print_sessions(rows: list[list[str]]) -> None:
-    table = Table(box=None, header_style="dim", pad_edge=False, expand=True)
-    for name in ("ID", "Last active", "Agent", "Status"):
-        table.add_column(name, no_wrap=name != "Status")
-    table.add_column("Title", no_wrap=True, ratio=1)
-    # Ids that begin with a time share their first characters.
-    ids = [row[0] for row in rows]
-    size = next((size for size in range(8, 40) if len({id[:size] for id in ids}) == len(ids)), None)
-    for id, time, agent, status, title, notes in rows:
+    id_length = _telling_length([row[0] for row in rows])
+    cells = []
+    for session, time, agent, status, title, notes in rows:
         state = Text(status, _STATUS_STYLES.get(status.partition(":")[0], "dim"))
-        table.add_row(Text(id[:size], "yellow"), time, agent, state, Text.assemble(title, "  ", (notes, "dim")))
-    with _paged(len(rows) >= _console().height) as console:
+        about = Text.assemble(title, "  ", (notes, "dim"))
+        cells.append([Text(session[:id_length], "yellow"), Text(time), Text(agent), state, about])
+    headers = [Text(name, "dim") for name in ("ID", "Last active", "Agent", "Status", "Title")]
+    table = WrappingTable(headers, cells, _session_as_lines, least_of_last=_LEAST_TITLE)
+    console = _console()
+    fills_screen = len(rows) >= console.height or len(console.render_lines(table)) >= console.height
+    with _paged(fills_screen):
         console.print(table)
 
 
-def print_blocks(title: str | None, blocks: Iterable[tuple[str, str, list[tuple[bool, str]]]], page: bool) -> None:
-    with _paged(page) as console:
+def _telling_length(ids: list[str]) -> int:
+    """How much of each id tells it from the others. Ids that begin with a time share their first characters."""
+    length = _SHORTEST_ID
+    while len({session[:length] for session in ids}) < len(set(ids)):
+        length += 1
+    return length
+
+
+def _session_as_lines(_headers: list[Text], row: list[Text]) -> RenderResult:
+    *about, title = row
+    yield Text("  ").join(about)
+    yield Padding(title, (0, 0, 0, _INDENT))
+
+
+def print_blocks(title: str | None, blocks: Iterable[Block], page: bool) -> None:
+    console = _console()
+    with _paged(page):
         if title:
             console.print(Text(title + "\n", "bold"))
-        for about, prompt, parts in blocks:
-            console.print(Rule(Text(about, "dim"), align="left", style="dim"), Text(prompt + "\n", "bold cyan"))
-            for is_markdown, text in parts:
-                console.print(Padding(_markdown(text) if is_markdown else Text(text, "dim"), (0, 0, 1, 2)))
+        for about, opening, parts in blocks:
+            heading = Text(about, "dim")
+            has_room_for_rule = heading.cell_len + _INDENT < console.width
+            console.print(Rule(heading, align="left", style="dim") if has_room_for_rule else heading)
+            console.print(_passage(opening), end="\n\n")
+            for part in parts:
+                if part.label:
+                    console.print(Padding(Text(part.label, "bold dim"), (0, 0, 0, _INDENT)))
+                console.print(Padding(_passage(part), (0, 0, 1, 2 * _INDENT if part.label else _INDENT)))
+
+
+def _passage(passage: Passage) -> RenderableType:
+    if passage.style == "markdown":
+        return _markdown(passage.text)
+    return Text(passage.text, _PASSAGE_STYLES[passage.style])
 
 
 def print_hit(title: str, about: list[str], snippet: str, spans: list[tuple[int, int]], diff: str) -> None:
@@ -69,39 +99,44 @@ def print_hit(title: str, about: list[str], snippet: str, spans: list[tuple[int,
     console.print(Text.assemble((title, "bold"), (f"  turn {turn} · {time} · ", "dim"), (session, "yellow")))
     console.print(Padding(line, (0, 0, 0 if diff else 1, 2)))
     if diff:
-        lines = [Text(text, _DIFF_STYLES.get(text[:1], "")) for text in diff.split("\n")[2:]]
+        below_names = diff.split("\n")[2:]
+        lines = [Text(text, _DIFF_STYLES.get(text[:1], "")) for text in below_names]
         console.print(Padding(Text("\n").join(lines), (0, 0, 1, 2)))
 
 
 def _markdown(text: str) -> RenderableType:
     # Rich's own parser would drop raw HTML, and its hyperlinks would put addresses into escape sequences.
-    rendered = Markdown("", hyperlinks=False, code_theme="ansi_dark")
+    rendered = WrappingMarkdown("", hyperlinks=False, code_theme="ansi_dark")
     try:
         rendered.parsed = parse(text)
     except OverBudgetError:
         return Text(text)
-    for token in rendered.parsed:
-        if token.type == "fence" and lexer_for(token.info.partition(" ")[0]) is None:
-            token.info = "text"
-        elif token.type == "list_item_open" and "checked" in token.meta:
-            inline = next(item for item in rendered.parsed[rendered.parsed.index(token) :] if item.type == "inline")
-            if inline.children:
-                inline.children[0].content = ("☑ " if token.meta["checked"] else "☐ ") + inline.children[0].content
+    _prepare(rendered.parsed)
     return rendered
 
 
+def _prepare(tokens: list[Token]) -> None:
+    """Rich knows no task lists, and code is coloured only in the languages that the view colours."""
+    box = ""
+    for token in tokens:
+        if token.type == "fence" and lexer_for(token.info.partition(" ")[0]) is None:
+            token.info = "text"
+        elif token.type == "list_item_open" and "checked" in token.meta:
+            box = "☑ " if token.meta["checked"] else "☐ "
+        elif token.type == "inline" and box:
+            token.children = [Token("text", "", 0, content=box), *(token.children or ())]
+            box = ""
+
+
 @contextmanager
-def _paged(wanted: bool) -> Iterator[Console]:
+def _paged(wanted: bool) -> Iterator[None]:
     """The pager is fed as we go, so that the first screen of a long session shows at once."""
-    console, command = _console(), shlex.split(os.environ.get("PAGER", "less"))
-    pager = None
-    if wanted and command:
-        with suppress(OSError):
-            environment = {"LESS": "FRX", "LESSCHARSET": "utf-8", **os.environ}
-            pager = subprocess.Popen(command, stdin=subprocess.PIPE, encoding="utf-8", env=environment)
-    if pager is None:
-        yield console
+    if not wanted:
+        yield
         return
-    with pager:
-        console.size, console.file = console.size, pager.stdin  # type: ignore[assignment]
-        yield console
+    console = _console()
+    with opened_pager() as pager:
+        if pager:
+            console.size = console.size  # Setting it keeps the terminal's size, which a pipe does not have.
+            console.file = pager
+        yield

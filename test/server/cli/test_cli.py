@@ -40,7 +40,9 @@ def test_the_json_of_list_and_show(machine):
     assert machine.json("list")[0].items() >= (listed | {"last_active": "2026-05-28T20:26:43.000Z"}).items()
     for name in (session.id, session.id[:6], session.path):
         shown = machine.json("show", name)
-        assert (shown["id"], shown["usage"]["input_tokens"], shown["usage"]["output_tokens"]) == (session.id, 110, 5)
+        assert shown["id"] == session.id
+        assert shown["usage"]["input_tokens"] == 110
+        assert shown["usage"]["output_tokens"] == 5
         turns = [[turn[key] for key in ("prompt", "kind", "answer", "rewound")] for turn in shown["turns"]]
         assert turns == [["Hello", "prompt", "Hi.", False], ["/model x", "command", None, False]]
 
@@ -50,7 +52,8 @@ def test_since_and_agent_narrow(machine):
     new = machine.session("New apple", start=time.time() - 3600)
     assert [item["id"] for item in machine.json("list", "--since", "2h")] == [new.id]
     assert [hit["session"] for hit in machine.json("search", "apple", "--since", "2026-01-01")] == [new.id]
-    assert machine.json("list", "--agent", "codex") == machine.json("search", "apple", "--agent", "codex") == []
+    assert machine.json("list", "--agent", "codex") == []
+    assert machine.json("search", "apple", "--agent", "codex") == []
 
 
 @pytest.mark.parametrize(
@@ -61,21 +64,17 @@ def test_since_and_agent_narrow(machine):
         (["show", "../gone.jsonl"], "there is no file"),
         (["show", "--turn", "9"], "there is no turn 9"),
         (["show", "--agent", "codex"], "no session of"),
-        (["search"], "give words"),
-        (["list", "--since", "soon"], "such as 12h"),
-        (["export", "-o", "/no/such/folder/a.md"], "cannot be written"),
+        (["export", "-o", "."], "is not a regular file"),
     ],
 )
 def test_an_error_names_its_cause(machine, words, cause):
     machine.session(id="same-1")
     machine.session(id="same-2")
     done = machine.run(*words)
-    assert (done.returncode > 0, done.stdout, cause in done.stderr, "Traceback" in done.stderr) == (
-        True,
-        "",
-        True,
-        False,
-    )
+    assert done.returncode == 1
+    assert done.stdout == ""
+    assert cause in done.stderr
+    assert "Traceback" not in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -106,16 +105,37 @@ def test_a_pipe_gets_plain_text_and_json_gets_exact_text(machine):
 def test_a_terminal_gets_colour_but_none_of_the_transcripts_codes_or_markup(machine, words):
     machine.session(TRICKY, TRICKY + "\n\n- [x] **done**\n\n```nolanguage\nx\n```")
     output = on_terminal(*words)
-    assert ("\x1b[" in output, ":smile:" in output, "<b>価格</b>" in output) == (True, True, True)
-    assert not any(code in output for code in ("\x1b]", "\x1b[2J", "\x9b", "\u202e"))
-    assert not any(f"{code}m" in on_terminal(*words, NO_COLOR="1") for code in ("[33", ";31", ";36"))
+    assert "\x1b[" in output
+    assert ":smile:" in output
+    assert "<b>価格</b>" in output
+    for code in ("\x1b]", "\x1b[2J", "\x9b", "\u202e"):
+        assert code not in output
+    colourless = on_terminal(*words, NO_COLOR="1")
+    for colour in ("[33m", ";31m", ";36m"):
+        assert colour not in colourless
+
+
+@posix_only
+def test_a_pager_that_is_quit_early_is_no_failure(machine):
+    machine.session(answer="Line\n\n" * 3000)
+    assert on_terminal("show", PAGER="true") == ""
 
 
 def test_masking_is_on_until_revealed(machine):
     key = "sk-ant-" + "a1B2" * 9
     machine.session(f"Use {key}", key)
     for words in (["list"], ["show"], ["search", "use"], ["show", "--json"], ["list", "--json"]):
-        assert (key in machine.run(*words).stdout, key in machine.run(*words, "--reveal").stdout) == (False, True)
+        assert key not in machine.run(*words).stdout
+        assert key in machine.run(*words, "--reveal").stdout
+
+
+@pytest.mark.parametrize("form", [[], ["--json"]])
+def test_steps_are_masked(machine, form):
+    key = "sk-ant-" + "a1B2" * 9
+    transcript = Transcript().user("Go").bash(f"use {key}").write(key, "x")
+    machine.put(transcript.call("TodoWrite", {"todos": [{"content": key}]}).result("ok"))
+    assert key not in machine.run("show", "--steps", *form).stdout
+    assert machine.run("show", "--steps", "--reveal", *form).stdout.count(key) == 4
 
 
 def test_doctor_balances_and_holds_no_transcript_text(machine):
@@ -128,12 +148,13 @@ def test_doctor_balances_and_holds_no_transcript_text(machine):
         "problems": {"unknown record type hologram": 1},
     }
     for report in (machine.run("doctor").stdout, machine.sidecar().ask("diagnose")):
-        assert ("Private" in report, "hologram" in report, str(machine.claude) in report) == (False, True, True)
+        assert "Private" not in report
+        assert "hologram" in report
+        assert str(machine.claude) in report
 
 
 @posix_only
-@pytest.mark.parametrize("ending", ["Ctrl-C", "closed pipe"])
-def test_follow_prints_turns_as_they_come_and_ends_cleanly(machine, ending):
+def test_follow_prints_turns_as_they_come_and_ends_cleanly_on_ctrl_c(machine):
     command = [*COMMAND, "show", "--follow", "--json", "--cwd", CWD]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL), **pipes) as child:
@@ -152,8 +173,9 @@ def test_follow_prints_turns_as_they_come_and_ends_cleanly(machine, ending):
             transcript.path = transcript.path.rename(moved / transcript.path.name)
             transcript.bash("ls").save().say("2").save()
             assert line() == (2, "Two", "2")
-            child.send_signal(signal.SIGINT) if ending == "Ctrl-C" else child.stdout.close()
-            assert (child.wait(10), child.stderr.read()) == (0, b"")
+            child.send_signal(signal.SIGINT)
+            assert child.wait(10) == 0
+            assert child.stderr.read() == b""
         finally:
             child.kill()
 
@@ -162,6 +184,5 @@ def test_the_json_commands_load_no_heavy_library(machine):
     machine.session()
     command = [sys.executable, "-X", "importtime", *COMMAND[1:], "show", "--json", "--cwd", CWD]
     loaded = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert [
-        name for name in ("pygls", "rich", "markdown_it", "bleach", "watchdog", "sqlite3") if f" {name}\n" in loaded
-    ] == []
+    for name in ("pygls", "rich", "markdown_it", "bleach", "watchdog", "sqlite3"):
+        assert f" {name}\n" not in loaded

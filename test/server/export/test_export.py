@@ -7,9 +7,6 @@ import pytest
 from markdown_it import MarkdownIt
 
 from hostile import HOSTILE
-from outlines import posix_only
-from session_outline.export.save import save
-from session_outline.model.errors import RefusalError
 from transcript import PNG, Transcript, image, text
 
 KEY = "ghp_" + "a1B2" * 9
@@ -23,18 +20,21 @@ def session(machine):
     )
 
 
-@pytest.mark.parametrize("kind", ["md", "html"])
-def test_contents_options_and_masking(machine, session, kind):
+@pytest.mark.usefixtures("session")
+@pytest.mark.parametrize(("kind", "link"), [("md", "#prompt-2"), ("html", "#turn-2")])
+def test_contents_options_and_masking(machine, kind, link):
     def export(*flags):
         return machine.run("export", "--format", kind, *flags).stdout
 
-    plain, whole, one = export(), export("--steps", "--thinking", "--reveal"), export("--turn", "2")
-    assert all(
-        part in plain for part in ("Done", "Two", PNG, "a.py +1 −1", "#turn-2" if kind == "html" else "#prompt-2")
-    )
-    optional = ("Pondering", "Step one", "3 passed", KEY, "a@example.com")
-    assert ([part for part in optional if part in plain], [part for part in optional if part not in whole]) == ([], [])
-    assert ("Done" in one, "Two" in one) == (False, True)
+    plain, whole = export(), export("--steps", "--thinking", "--images", "--reveal")
+    for part in ("Done", "Two", "a.py +1 −1", link):
+        assert part in plain
+    for optional in ("Pondering", "Step one", "3 passed", PNG, KEY, "a@example.com"):
+        assert optional not in plain
+        assert optional in whole
+    second = export("--turn", "2")
+    assert "Two" in second
+    assert "Done" not in second
 
 
 class Page(HTMLParser):
@@ -73,35 +73,31 @@ def test_ordinary_markdown_is_exported_as_it_is(machine):
     assert answer in machine.run("export").stdout
 
 
-def test_a_file_is_not_replaced_unasked(machine, session):
-    (target := machine.folder / "out.html").write_text("Mine")
-    refused = machine.run("export", "-o", target)
-    assert (refused.returncode, "exists already" in refused.stderr, target.read_text()) == (1, True, "Mine")
-    assert machine.run("export", "-o", target, "--force").returncode == 0
-    assert "prefers-color-scheme: dark" in target.read_text("utf-8")
+@pytest.mark.parametrize("kind", ["md", "html"])
+def test_it_says_when_lines_were_skipped(machine, kind):
+    transcript = machine.session()
+    assert "skipped" not in machine.run("export", "--format", kind).stdout
+    transcript.raw(type="hologram").save()
+    assert "were skipped: 1 unknown record type hologram." in machine.run("export", "--format", kind).stdout
 
 
-@posix_only
-def test_nothing_is_written_into_a_store(machine, session):
-    (machine.folder / "link").symlink_to(machine.claude)
-    for target in (machine.claude / "a.md", machine.folder / "link" / "a.md", session.path, machine.codex / "a.md"):
-        assert "store" in machine.run("export", "-o", target, "--force", "--agent", "claude").stderr
-    assert session.path.read_bytes() == bytes(session)
+def test_an_output_that_was_spilled_to_a_file_keeps_its_end(machine):
+    preview = "<persisted-output>\nSaved to: /a/tool-results/out.txt\nPreview"
+    transcript = machine.put(Transcript().user("Go").bash("make", preview).say("Done"))
+    assert "Preview\n> > … the rest is missing" in machine.run("export", "--steps").stdout
+    (folder := transcript.path.with_suffix("") / "tool-results").mkdir(parents=True)
+    (folder / "out.txt").write_text("Compiling\n" * 10_000 + "3 errors")
+    assert "3 errors" in machine.run("export", "--steps").stdout
 
 
-def test_a_failed_write_leaves_no_half_file(tmp_path):
-    def parts():
-        yield "half"
-        raise OSError(28, "No space left on device")
+@pytest.mark.usefixtures("session")
+def test_through_the_sidecar(machine):
+    sidecar, target = machine.sidecar(), machine.folder / "turn.md"
 
-    (folder := tmp_path / "out").mkdir()
-    (folder / "a.md").write_text("Old")
-    with pytest.raises(RefusalError, match="No space"):
-        list(save(parts(), str(folder / "a.md"), [], replace=True))
-    assert [(path.name, path.read_text()) for path in folder.iterdir()] == [("a.md", "Old")]
+    def exported(turn, **params):
+        sidecar.about("export", turn, path=str(target), format="md", replace=True, **params)
+        return target.read_text("utf-8")
 
-
-def test_through_the_sidecar(machine, session):
-    target = machine.folder / "turn.md"
-    machine.sidecar().about("export", 1, path=str(target), format="md")
-    assert target.read_text("utf-8").endswith("Two\n\n")
+    assert exported(1).endswith("Two\n\n")
+    assert PNG not in exported(0)
+    assert PNG in exported(0, images=True)

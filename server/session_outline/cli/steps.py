@@ -1,0 +1,83 @@
+"""What `show --steps` adds to a turn."""
+
+from typing import NamedTuple
+
+from ..model.changes import changes
+from ..model.jobs import finish
+from ..model.paths import relative
+from ..model.session import Call, Todo, Turn, Work
+from ..render.cards import last_todo_list
+from ..render.facts import target_of
+from ..render.text import TextRenderer
+from ..sessions.open_session import OpenSession
+
+
+class Steps(NamedTuple):
+    work: Work
+    tasks: list[Todo]
+    """The to-do list as it stood at the turn's end."""
+    cwd: str | None
+
+
+class StepLoader:
+    """Going through a session in order, it loads each turn's work once."""
+
+    def __init__(self, session: OpenSession) -> None:
+        self._session = session
+        self._tasks_after: dict[str, list[Todo]] = {}
+
+    def load(self, turn: Turn) -> Steps:
+        work = finish(self._session.work(turn.key))
+        own_list = last_todo_list(work)
+        tasks = own_list.todos if own_list else self._tasks_before(turn)
+        self._tasks_after[turn.key] = tasks
+        return Steps(work, tasks, self._session.outline.cwd)
+
+    def _tasks_before(self, turn: Turn) -> list[Todo]:
+        turns = self._session.outline.turns
+        for index in reversed(range(self._session.index_of(turn.key))):
+            earlier = turns[index]
+            if earlier.rewound and not turn.rewound:
+                continue
+            if earlier.key in self._tasks_after:
+                return self._tasks_after[earlier.key]
+            if found := last_todo_list(finish(self._session.work(earlier.key))):
+                return found.todos
+        return []
+
+
+def steps_json(steps: Steps, renderer: TextRenderer) -> dict[str, object]:
+    work, tasks, cwd = steps
+    masked = renderer.masked_keeping_controls
+    return {
+        "files": [
+            {"path": masked(relative(change.path, cwd)), "added": change.added, "removed": change.removed}
+            for change in changes(work, cwd)
+        ],
+        "tasks": [{"text": masked(text), "state": state} for text, state in tasks],
+        "calls": [_call_json(call, cwd, renderer) for call in work.calls],
+        "exchanges": [
+            {"agent": masked(agent), "typed": masked(typed), "reply": reply and masked(reply)}
+            for agent, typed, reply in work.exchanges
+        ],
+    }
+
+
+def _call_json(call: Call, cwd: str | None, renderer: TextRenderer) -> dict[str, object]:
+    masked = renderer.masked_keeping_controls
+    fields: dict[str, object] = {
+        "name": masked(call.name),
+        "target": masked(target_of(call, cwd)),
+        "outcome": call.outcome,
+    }
+    if call.plan:
+        fields["plan"] = masked(call.plan)
+    if call.questions:
+        fields["questions"] = [
+            {"text": masked(text), "answer": answer and masked(answer)} for text, answer in call.questions
+        ]
+    if call.feedback:
+        fields["feedback"] = masked(call.feedback)
+    if call.subagent:
+        fields["calls"] = [_call_json(nested, cwd, renderer) for nested in call.subagent.calls]
+    return fields

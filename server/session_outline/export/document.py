@@ -166,7 +166,8 @@ class Document(ABC):
 
     def _step(self, step: Segment | Call) -> str:
         if isinstance(step, Segment):
-            return self._passage(passages.of_segment(step))
+            shown = self._passage(passages.of_segment(step))
+            return self.note("Output:") + shown if step.kind == "output" else shown
         label = passages.call_line(step, self.export.outline.cwd, self.renderer)
         return self.fold(label, [*self._input(step), *self._result(step)])
 

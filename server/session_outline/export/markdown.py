@@ -8,7 +8,8 @@ from ..render.markdown import WEB, OverBudgetError, parse, parse_leniently
 from .document import Document, Heading
 from .headings import lowered_in_markdown
 
-_PUNCTUATION = re.compile(r"[\\`*_\[\]<>&!#|~$]")
+# An underscore inside a word has no meaning, and names are easier to read with it bare.
+_PUNCTUATION = re.compile(r"[\\`*\[\]<>&#|~$]|(?<![^\W_])_|_(?![^\W_])")
 _LIST_OR_UNDERLINE = re.compile(r"[-+=]|\d{1,9}[.)]")
 _ACTIVE = re.compile(
     r"""

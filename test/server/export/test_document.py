@@ -199,3 +199,11 @@ def test_a_long_output_keeps_both_ends_and_counts_the_rest(kind):
 def test_headings_rank_below_that_of_the_prompt(kind, answer, headings):
     _title, _prompt, *found = re.findall(r"<h(\d)[^>]*>(.*?)</h", page(kind, work_of(answer=answer)))
     assert found == headings
+
+
+def test_a_commands_output_is_not_taken_for_more_of_the_prompt(kind):
+    assert words(kind, work_of(prompt="/model", segments=[Segment("output", "Set", 1)])).endswith("/model Output: Set")
+
+
+def test_underscores_in_a_note_are_no_emphasis(kind):
+    assert "Bash rm a_b_c __init__ _x_" in page(kind, work_of(Call("Bash", "rm a_b_c __init__ _x_", {}, 1, "refused")))

@@ -21,13 +21,15 @@ def program_in(folder):
     return folder / LESS
 
 
-@pytest.mark.parametrize("words", [["list"], ["show"], ["export"], ["search", "hello"], ["show", "--json"], ["--help"]])
+@pytest.mark.parametrize(
+    "line", ["list --all", "show s1", "export s1", "search hello --all", "show s1 --json", "--help"]
+)
 @pytest.mark.parametrize("answer", ["Short", "Long " * 50_000], ids=["short", "long"])
-def test_a_closed_pipe_ends_a_command_quietly(machine, words, answer):
-    machine.session(answer=answer)
+def test_a_closed_pipe_ends_a_command_quietly(machine, line, answer):
+    machine.session(answer=answer, id="s1")
     reading, writing = os.pipe()
     os.close(reading)
-    done = subprocess.run([*COMMAND, *words, "--cwd", CWD], stdout=writing, stderr=subprocess.PIPE, check=False)
+    done = subprocess.run([*COMMAND, *line.split()], stdout=writing, stderr=subprocess.PIPE, check=False)
     os.close(writing)
     assert done.stderr == b""
     assert done.returncode == 0
@@ -41,9 +43,8 @@ def test_only_windows_calls_a_closed_pipe_an_invalid_argument():
 
 @pytest.mark.parametrize("has_session", [True, False])
 def test_follow_ends_with_its_reader_although_it_has_nothing_to_write(machine, has_session):
-    if has_session:
-        machine.session()
-    with subprocess.Popen([*COMMAND, "show", "--follow", "--json", "--cwd", CWD], **PIPES) as child:
+    named = [machine.session().id] if has_session else []
+    with subprocess.Popen([*COMMAND, "show", *named, "--follow", "--json", "--cwd", CWD], **PIPES) as child:
         try:
             (child.stdout if has_session else child.stderr).readline()
             child.stdout.close()
@@ -54,9 +55,9 @@ def test_follow_ends_with_its_reader_although_it_has_nothing_to_write(machine, h
 
 
 def test_standard_output_has_the_same_bytes_as_a_file(machine):
-    machine.session("One\ntwo é")
-    machine.run("export", "-o", machine.folder / "a.md")
-    printed = subprocess.run([*COMMAND, "export", "--cwd", CWD], check=True, **PIPES).stdout
+    session = machine.session("One\ntwo é")
+    machine.run("export", session.id, "-o", machine.folder / "a.md")
+    printed = subprocess.run([*COMMAND, "export", session.id], check=True, **PIPES).stdout
     assert printed == (machine.folder / "a.md").read_bytes()
     assert b"\r" not in printed
 

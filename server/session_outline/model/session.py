@@ -10,6 +10,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
+from .commits import Commit, commits_in
+from .edits import Edit
+
 TurnKind = Literal["prompt", "command", "shell", "unprompted"]
 SegmentKind = Literal["text", "thinking", "output", "error", "interrupted", "nudge"]
 Outcome = Literal["pending", "ok", "failed", "refused", "interrupted", "unrecorded"]
@@ -208,18 +211,6 @@ class Image(NamedTuple):
     """Base64, as recorded and unchecked. Empty where the store only names the image."""
 
 
-class Edit(NamedTuple):
-    """One successful change to one file."""
-
-    path: str
-    hunks: tuple[tuple[str, str], ...]
-    """The changed parts, each as its text before and after."""
-    whole: tuple[str, str] | None = None
-    """The whole file before and after, where the transcript has it."""
-    counts: tuple[int, int] | None = None
-    """Lines added and removed, where the transcript has them."""
-
-
 class Todo(NamedTuple):
     text: str
     state: Literal["pending", "active", "done"]
@@ -277,6 +268,7 @@ class Work:
     models: list[str] = field(default_factory=list)
     seconds: float | None = None
     commit: str | None = None
+    """The hash of a commit that the store links the turn to, and can show. See also `commits`."""
     side_files: dict[str, object] = field(default_factory=dict)
     """Where more of it may appear without the turn's own lines changing, such as a subagent's transcript.
 
@@ -307,14 +299,12 @@ class Work:
         """This work and that of its subagents, at any depth."""
         return [self, *(work for call in self.calls if call.subagent for work in call.subagent.family())]
 
-    def edits(self) -> list[Edit]:
-        """With those of its subagents, in the order of the calls."""
-        edits: list[Edit] = []
-        for call in self.calls:
-            edits += call.edits
-            if call.subagent:
-                edits += call.subagent.edits()
-        return edits
+    @property
+    def commits(self) -> list[Commit]:
+        """Those that the agent and its subagents made."""
+        return [
+            commit for work in self.family() for commit in commits_in((call.target, call.output) for call in work.calls)
+        ]
 
 
 class Summary(NamedTuple):

@@ -138,7 +138,8 @@ def spellings(path: str, workspace: Workspace) -> set[str]:
     """A file's path, and its paths in the workspace's worktrees and former places."""
     paths = {path}
     for folder in workspace.folders:
-        if (below := relative(path, folder)) != path:
-            twins = Workspace([folder], workspace.previous).roots
-            paths |= {join(root.path, below) for root in twins}
+        twins = [root.path for root in Workspace([folder], workspace.previous).roots]
+        # The longest root comes first, so a file in a worktree inside the folder is taken as that worktree's.
+        below = next((inside for root in twins if (inside := relative(path, root)) != path), None)
+        paths |= {join(root, below) for root in twins} if below else set()
     return set(map(comparable, paths))

@@ -100,6 +100,10 @@ class OpenSession:
             stamps[self._path] = transcript_stamp
         self.side_files.watch(key, stamps)
 
+    def may_have_edited(self, key: str, name: str = "", since: int = 0) -> Job[bool]:
+        """A quick test of a turn, for a file of that name or for any. Its part before `since` has been ruled out."""
+        return self._reader.may_have_edited(self.index_of(key), name, since)
+
     def output(self, call: Call) -> str:
         """All of a call's output, also where it was spilled to a file."""
         return self._reader.output(call)

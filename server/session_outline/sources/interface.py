@@ -11,6 +11,7 @@ from typing import ClassVar, NamedTuple
 
 from ..model.errors import ReplacedError, UnreadableError
 from ..model.jobs import Job, in_one_slice
+from ..model.paths import comparable
 from ..model.records import Record
 from ..model.session import Call, Outline, Run, Summary, Usage, Work
 from ..system.tail import Lines, Stamp
@@ -54,6 +55,16 @@ class Reader(ABC):
             yield
         raise ReplacedError("the transcript changed while it was being read")
 
+    def may_have_edited(self, index: int, name: str, since: int) -> Job[bool]:
+        """Whether a turn's work may have edits of a file of that name, or of any file if the name is empty.
+
+        The turn before the position `since` is known to have none.
+        """
+        del since
+        turn, ending = self.outline.turns[index], comparable(f"/{name}")[1:].lower()
+        is_touched = any(comparable(path).lower().endswith(ending) for path in turn.touched)
+        return in_one_slice(lambda: is_touched or turn.delegates)
+
     def usage(self) -> Usage | None:
         """Of the session and its subagents, each response once. None where the store records none."""
         return None
@@ -70,6 +81,14 @@ class Reader(ABC):
     def commit(self, work: Work) -> str:
         """The commit that a turn is linked to, as a patch."""
         raise UnreadableError(f"commit {work.commit} is not at hand")
+
+
+class Traces(NamedTuple):
+    """Files of plain JSON lines, in which each of a session's edits has a line with the edited file's name."""
+
+    paths: list[str]
+    marks: tuple[bytes, ...] = ()
+    """If there are any, that line also has one of these."""
 
 
 class Entry(ABC):
@@ -94,6 +113,10 @@ class Entry(ABC):
         """When the user last typed in it. Never later than its last activity, and free while `stamp` stays."""
         summary = yield from in_one_slice(self.summary)
         return summary.last_active if summary else 0.0
+
+    def edit_traces(self) -> Job[Traces | None]:
+        """For ruling the session out without parsing it. None where its store cannot be tested so."""
+        return in_one_slice(lambda: None)
 
     def folder(self, workspace: Workspace) -> str | None:
         """The directory that ties it to the workspace, if any does. Usually the recorded one."""

@@ -10,7 +10,9 @@ from ...model.session import Summary
 from ...system.tail import END, Stamp, Tail, backward, forward, open_regular, positioned
 from ...system.workspace import Workspace
 from ..formats.jsonl import FileEntry
+from ..interface import Traces
 from . import heads
+from .edits import EDIT_MARKS
 from .files import SessionFiles
 from .folders import is_filed_under, may_be_named
 from .outline import ClaudeParser, attached_input
@@ -38,6 +40,10 @@ class ClaudeEntry(FileEntry):
 
     def reader(self) -> ClaudeReader:
         return ClaudeReader(Tail(self.path), self._files)
+
+    def edit_traces(self) -> Job[Traces]:
+        yield from ()
+        return Traces([self.path, *self._files.subagents().values()], EDIT_MARKS)
 
     def summarise_range(self, file: BinaryIO, start: int, end: int) -> Summary | None:
         if start and (self._opened or start > _OPENING_WINDOW):

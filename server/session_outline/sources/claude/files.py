@@ -17,22 +17,22 @@ class SessionFiles:
     """Nothing named in a transcript becomes a path: files are listed, and then picked by name."""
 
     def __init__(self, transcript: str) -> None:
-        self._project, name = os.path.split(transcript)
+        self.project, name = os.path.split(transcript)
         self.id = name.removesuffix(".jsonl")
         self._firsts: dict[str, Record] = {}
 
     def _folders(self, name: str) -> list[str]:
         """When a session moves to a worktree's project, its folder may stay behind."""
-        store = os.path.dirname(self._project)
+        store = os.path.dirname(self.project)
         others = scan(store, []) if os.path.basename(store) == "projects" else []
-        projects = dict.fromkeys([self._project, *(item.path for item in others)])
+        projects = dict.fromkeys([self.project, *(item.path for item in others)])
         folders = {os.path.join(project, self.id, name): project for project in projects}
         return [path for path, project in folders.items() if os.path.isdir(path) and lies_inside(path, project)]
 
     def subagent_folders(self) -> list[str]:
         """Where the transcript of a new subagent would appear, in some version. They need not exist yet."""
-        own = os.path.join(self._project, self.id, "")
-        return [os.path.join(own, "subagents", ""), own, os.path.join(self._project, "")]
+        own = os.path.join(self.project, self.id, "")
+        return [os.path.join(own, "subagents", ""), own, os.path.join(self.project, "")]
 
     def subagents(self, named: Container[str] = ()) -> dict[str, str]:
         """The transcripts of its subagents, by agent id. Those `named` may have been started before a resume."""
@@ -45,7 +45,7 @@ class SessionFiles:
                 elif (name := _AGENT_FILE.fullmatch(item.name)) and item.is_file(follow_symlinks=False):
                     found[name[1]] = item.path
         # 2.0 puts the subagents of all sessions beside the sessions, with some that only warm a cache at start-up.
-        for item in scan(self._project, []):
+        for item in scan(self.project, []):
             name = _AGENT_FILE.fullmatch(item.name)
             first = self._first(item.path) if name and item.is_file(follow_symlinks=False) else {}
             is_own = first.get("sessionId") == self.id and mapping(first.get("message")).get("content") != "Warmup"
@@ -87,5 +87,5 @@ class SessionFiles:
 
     def chose_title(self, title: str) -> bool:
         """False for a title that `/clear` carried over or that `/branch` made up."""
-        note = read_note(os.path.join(self._project, self.id, "custom-title.json"), _MAX_NOTE)
+        note = read_note(os.path.join(self.project, self.id, "custom-title.json"), _MAX_NOTE)
         return string(note.get("customTitle")) != title or note.get("by") not in ("carried", "auto")

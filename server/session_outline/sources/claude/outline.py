@@ -9,6 +9,7 @@ from ...model.session import USED, Compaction, Segment, SegmentKind, Turn, ignor
 from ..formats.calls import path_in
 from ..formats.jsonl import Parser
 from . import heads
+from .edits import EDIT_TOOLS
 from .heads import (
     AFTER_MESSAGE,
     ATTACHMENT,
@@ -28,7 +29,7 @@ from .heads import (
 )
 from .queue import Queue, same
 from .titles import Titles
-from .tools import AGENT_TOOLS, EDIT_TOOLS
+from .tools import AGENT_TOOLS
 from .typed import Machine, Typed, read_input
 
 NO_RESPONSE = "No response requested."

@@ -1,7 +1,7 @@
 """A Claude Code transcript with its subagents."""
 
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 
 from ...model.errors import UnreadableError
 from ...model.jobs import Job
@@ -11,8 +11,10 @@ from ...system.tail import END, Blob, Lines, Tail, positioned, stamp_at
 from ..formats.jsonl import LineReader, lines_of
 from ..subagents import Subagents
 from . import heads
+from .backups import Backups
 from .files import SessionFiles
 from .outline import ClaudeParser
+from .shell_traces import may_hold_shell_edit
 from .titles import held_uuids
 from .work import ClaudeWorkParser, Delegation, response_usage
 
@@ -107,6 +109,22 @@ class ClaudeReader(LineReader[ClaudeParser, ClaudeWorkParser]):
             with suppress(UnreadableError):
                 responses |= _responses(Tail(path), END)
         return total_usage(responses.values())
+
+    def checked_work(self, index: int) -> Job[Work]:
+        work = yield from super().checked_work(index)
+        if self._backups:
+            yield from self._backups.attach(work, self.lines, self.outline.cwd)
+        return work
+
+    @cached_property
+    def _backups(self) -> Backups | None:
+        return Backups(self._files.project, self._files.id) if self._files and not self._ancestors else None
+
+    def may_have_edited(self, index: int, name: str, since: int) -> Job[bool]:
+        turn = self.outline.turns[index]
+        if (yield from super().may_have_edited(index, name, since)):
+            return True
+        return (yield from may_hold_shell_edit(self.lines, max(since, turn.start), turn.end, name))
 
     def output(self, call: Call) -> str:
         return self._files.spilled(call.spill) if call.spill and self._files else call.output

@@ -3,10 +3,12 @@
 import re
 import shlex
 
+from ...model.edits import Edit
 from ...model.records import Record, mapping, mappings, pretty, string, strings
-from ...model.session import Call, Edit, Outcome
+from ...model.session import Call, Outcome
 from ..formats.calls import plain_call, unwrapped
-from ..formats.patches import edit_from_diff, edits_in
+from ..formats.patches import edits_in
+from .edits import edit_of
 from .events import arguments_of
 
 SCRIPT = "exec"
@@ -52,7 +54,7 @@ def event_call(kind: str, body: Record, at: int) -> Call:
         return Call("shell", command, {"command": command}, at, outcome, string(body.get("aggregated_output")))
     if kind == "FileChange":
         changes = mapping(body.get("changes"))
-        edits = [_edit(path, mapping(change)) for path, change in changes.items()]
+        edits = [edit_of(path, mapping(change)) for path, change in changes.items()]
         outcome = "failed" if outcome == "ok" and body.get("success") is False else outcome
         output = string(body.get("stdout")) + string(body.get("stderr"))
         asked = {
@@ -66,16 +68,6 @@ def event_call(kind: str, body: Record, at: int) -> Call:
     call.target, call.outcome = call.target or string(body.get("query")), outcome
     call.output = _text(mapping(body.get("result")).get("content") or body.get("results") or "")
     return call
-
-
-def _edit(path: str, change: Record) -> Edit:
-    content = string(change.get("content"))
-    match change.get("type"):
-        case "add":
-            return Edit(path, (("", content),), ("", content))
-        case "delete":
-            return Edit(path, ((content, ""),), (content, ""))
-    return edit_from_diff(string(change.get("move_path")) or path, string(change.get("unified_diff")))
 
 
 def _patched(call: Call) -> list[Edit]:

@@ -8,7 +8,6 @@ from ...model.session import (
     USED,
     Call,
     Compaction,
-    Edit,
     Outcome,
     Outline,
     Turn,
@@ -18,7 +17,7 @@ from ...model.session import (
     problem,
 )
 from ..formats.calls import asked_edits, path_in, plain_call, unwrapped
-from ..formats.patches import edit_from_hunks
+from .edits import as_applied
 
 _PROMPT, REPLY, _COMPACTION = 1, 2, 22
 _OUTCOMES: dict[str, Outcome] = {"completed": "ok", "error": "failed", "cancelled": "interrupted"}
@@ -122,19 +121,5 @@ def _call(tool: Record, at: int, content: Callable[[str], str | None]) -> Call:
     if call.outcome == "ok":
         call.edits = asked_edits(call.name, call.input)
         if len(call.edits) == 1:
-            call.edits = [_as_applied(call.edits[0], fields, content)]
+            call.edits = [as_applied(call.edits[0], fields, content)]
     return call
-
-
-def _as_applied(asked: Edit, result: Record, content: Callable[[str], str | None]) -> Edit:
-    before, after = (string(result.get(key)) for key in ("beforeContentId", "afterContentId"))
-    old, new = content(before) if before else "", content(after) if after else None
-    if old is not None and new is not None:
-        return Edit(asked.path, ((old, new),), (old, new))
-    # Each line of a chunk has its sign and then a space.
-    chunks = [
-        string(chunk.get("diffString")).split("\n") for chunk in mappings(mapping(result.get("diff")).get("chunks"))
-    ]
-    return (
-        edit_from_hunks(asked.path, [[line[:1] + line[2:] for line in lines] for lines in chunks]) if chunks else asked
-    )

@@ -1,7 +1,8 @@
 """What can be read from a tool call's arguments, which agents name much alike."""
 
+from ...model.edits import Edit, Replacement, whole_text
 from ...model.records import Record, decode, leaves, mapping, mappings, string
-from ...model.session import Call, Edit, Image, Todo
+from ...model.session import Call, Image, Todo
 from .patches import BEGIN_PATCH, edits_from_patch
 
 _PATHS = ("file_path", "notebook_path", "target_file", "relativeWorkspacePath", "targetFile", "filePath", "path")
@@ -11,7 +12,8 @@ _TARGETS = (
 )
 _REPLACES = ("Edit", "MultiEdit", "StrReplace", "search_replace", "replace", "edit")
 _WRITES = ("Write", "write", "write_file")
-_CHANGES = ("edit_file", "edit_file_v2", "delete_file", "Delete")
+_CHANGES = ("edit_file", "edit_file_v2")
+_DELETES = ("delete_file", "Delete")
 
 
 def plain_call(name: str, arguments: object, at: int) -> Call:
@@ -30,12 +32,18 @@ def asked_edits(name: str, arguments: object) -> list[Edit]:
     if not (path := path_in(fields)):
         return []
     if name in _REPLACES:
-        parts = mappings(fields.get("edits")) or [fields]
-        old, new = ("old_string", "oldString"), ("new_string", "newString")
-        return [Edit(path, tuple((_first(part, old), _first(part, new)) for part in parts))]
+        return [Edit(path, replacements=tuple(map(_replacement, mappings(fields.get("edits")) or [fields])))]
     if name in _WRITES:
-        return [Edit(path, (("", _first(fields, ("content", "contents"))),))]
-    return [Edit(path, ())] if name in _CHANGES else []
+        has_text = any(type(fields.get(key)) is str for key in ("content", "contents"))
+        return [Edit(path, after=whole_text(path, _first(fields, ("content", "contents"))) if has_text else None)]
+    if name in _DELETES:
+        return [Edit(path, "delete")]
+    return [Edit(path)] if name in _CHANGES else []
+
+
+def _replacement(fields: Record) -> Replacement:
+    old, new = _first(fields, ("old_string", "oldString")), _first(fields, ("new_string", "newString"))
+    return Replacement(old, new, bool(fields.get("replace_all") or fields.get("replaceAll")))
 
 
 def path_in(arguments: Record) -> str:

@@ -73,14 +73,14 @@ def test_changes_are_net_and_count_only_edits_that_were_made():
 
 def test_a_change_by_someone_else_between_two_edits_is_not_in_the_diff():
     transcript = Transcript().user("Go").edit("a.py", "1\n", "1", "2").edit("a.py", "2\ntheirs\n3\n", "3", "4")
-    assert changes(work_of(transcript), CWD)[0].sides == ("1\n⋯\n3\n", "2\n⋯\n4\n")
+    assert changes(work_of(transcript), CWD)[0].sides == ("1\ntheirs\n3\n", "2\ntheirs\n4\n")
 
 
 def test_without_the_whole_file_the_patch_gives_the_diff():
     transcript = Transcript().user("Go").call("Edit", {"file_path": "a.py", "old_string": "b", "new_string": "c"})
     transcript.result("ok", {"structuredPatch": [{"lines": [" a", "-b", "+c", "+d"]}]})
     [change] = changes(work_of(transcript), CWD)
-    assert (change.added, change.removed, change.sides) == (2, 1, ("a\nb\n", "a\nc\nd\n"))
+    assert (change.added, change.removed, change.sides) == (2, 1, ("⋯\na\nb\n⋯\n", "⋯\na\nc\nd\n⋯\n"))
 
 
 def test_plans_lists_and_questions():

@@ -1,0 +1,129 @@
+"""Which of a session's edits wrote each line of a text.
+
+The edits are replayed, and the lines that they leave are then looked for in the text. The search starts from lines
+that each has only once, and spreads to their neighbours. So a common line has an author only as part of a run.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+from .made import MadeEdit
+from .replay import Replay
+from .spelling import TELLING, substance
+from .weave import Weave
+
+
+class Lines:
+    """Lines to compare, without their indentation, which formatters change. None is an unknown stretch."""
+
+    def __init__(self, lines: Sequence[str | None]) -> None:
+        self.cores = [None if line is None else line.strip().removeprefix("\ufeff") for line in lines]
+        counts = Counter(self.cores)
+        self.single = {core: index for index, core in enumerate(self.cores) if core and counts[core] == 1}
+
+
+class _Record(NamedTuple):
+    lines: Lines
+    authors: list[MadeEdit | None]
+    whole: bool
+
+
+class History:
+    """One session's edits of one file. Pure, and safe on any thread. They are replayed once, on first use."""
+
+    def __init__(self, edits: Sequence[MadeEdit]) -> None:
+        self.edits = edits
+
+    def authors(self, text: Lines) -> Iterator[tuple[int, MadeEdit]]:
+        """The indexes of the text's lines that an edit is known to have written, each with that edit."""
+        for record in self._records:
+            for known, index in _aligned(record.lines, text, record.whole):
+                if author := record.authors[known]:
+                    yield index, author
+
+    @cached_property
+    def _records(self) -> list[_Record]:
+        """A rewind may or may not have restored the file, and a deleted file may have been restored or moved."""
+        standing = [made for made in self.edits if not made.rewound]
+        versions = [standing, self.edits] if len(standing) < len(self.edits) else [standing]
+        return [_record(edits[:-1] if edits[-1].edit.kind == "delete" else edits) for edits in versions if edits]
+
+
+def _record(edits: Sequence[MadeEdit]) -> _Record:
+    replay = Replay()
+    for turn, of_turn in groupby(edits, key=lambda made: made.turn):
+        for made in of_turn:
+            replay.apply(made)
+        _follow_moves(replay.weave, turn)
+    lines = replay.weave.lines
+    kept = [line for at, line in enumerate(lines) if line.text is not None or not at or lines[at - 1].text is not None]
+    return _Record(Lines([line.text for line in kept]), [line.author for line in kept], replay.weave.is_whole)
+
+
+def _follow_moves(weave: Weave, turn: str) -> None:
+    """Lines that one turn both removed and added were moved or indented, and keep their authors."""
+    added = [line for line in weave.added if line.removed_by is None]
+    removed = [line for line in weave.removed if line.removed_by and not (line.author and line.author.turn == turn)]
+    weave.added, weave.removed = [], []
+    if added and removed:
+        old, new = Lines([line.text for line in removed]), Lines([line.text for line in added])
+        for left, right in _aligned(old, new, whole=False):
+            added[right].author = removed[left].author
+
+
+def _aligned(known: Lines, text: Lines, whole: bool) -> Iterator[tuple[int, int]]:
+    """The indexes of the lines that are the same one in both. `whole` says that `known` is all of a file."""
+    if whole and known.cores == text.cores:
+        yield from ((index, index) for index in range(len(text.cores)))
+        return
+    runs = _runs(known, text)
+    is_same_file = whole and 2 * sum(len(run) for _, run in runs) >= len(known.cores)
+    for offset, run in runs:
+        if _has_substance(text.cores[run.start : run.stop], 1 if is_same_file else TELLING):
+            yield from ((index - offset, index) for index in run)
+
+
+def _runs(known: Lines, text: Lines) -> list[tuple[int, range]]:
+    """Runs of the text's lines that are also known, each with how far it has moved.
+
+    A line that could belong to either of two runs goes to the first, as the `}` before an inserted function does.
+    """
+    seeds = sorted((text.single[core], index) for core, index in known.single.items() if core in text.single)
+    taken: set[int] = set()
+
+    def take(index: int, offset: int) -> bool:
+        source = index - offset
+        if not (0 <= source < len(known.cores) and 0 <= index < len(text.cores)) or source in taken:
+            return False
+        if known.cores[source] is None or known.cores[source] != text.cores[index]:
+            return False
+        taken.add(source)
+        return True
+
+    forward: list[tuple[int, int, int]] = []
+    stop = 0
+    for start, source in seeds:
+        if start >= stop:
+            stop = start
+            while take(stop, start - source):
+                stop += 1
+            forward.append((start - source, start, stop))
+    runs, floor = [], 0
+    for offset, start, stop in forward:
+        while start > floor and take(start - 1, offset):
+            start -= 1
+        runs.append((offset, range(start, stop)))
+        floor = stop
+    return runs
+
+
+def _has_substance(cores: list[str | None], least: int) -> bool:
+    total = 0
+    for core in cores:
+        total += substance(core or "")
+        if total >= least:
+            return True
+    return False

@@ -1,0 +1,42 @@
+"""The commits that shell commands made, from what git printed."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+_COMMITS = re.compile(r"\bgit\b[^\n;&|]{0,200}? (?:commit|cherry-pick|revert)(?![\w-])")
+_REPORT = re.compile(r"^\[(?:detached HEAD|[^\s\]]+)(?: \([^)\n]+\))? ([0-9a-f]{7,64})\] ([^\r\n]*)", re.MULTILINE)
+_LOG_LINE = re.compile(r"^([0-9a-f]{7,64}) (?:\(HEAD[^)\n]*\) )?([^\r\n]+)", re.MULTILINE)
+
+
+class Commit(NamedTuple):
+    hash: str
+    """As git printed it, which is usually short."""
+    subject: str
+
+
+def commits_in(runs: Iterable[tuple[str, str]]) -> list[Commit]:
+    """`runs` are commands with their output, in order. An amended commit gives way to its successor."""
+    commits: list[Commit] = []
+    for command, output in runs:
+        made = [commit for commit in _made_by(command, output) if commit not in commits]
+        if len(made) == 1 and "--amend" in command:
+            del commits[-1:]
+        commits += made
+    return commits
+
+
+def _made_by(command: str, output: str) -> list[Commit]:
+    if not _COMMITS.search(command):
+        return []
+    if reported := _REPORT.findall(output):
+        return [Commit(*found) for found in reported]
+    # A quiet commit shows only if the command goes on to list it.
+    listed = _LOG_LINE.search(output)
+    if listed and "nothing to commit" not in output and _is_message(listed[2], command):
+        return [Commit(listed[1], listed[2])]
+    return []
+
+
+def _is_message(subject: str, command: str) -> bool:
+    return re.search(rf"""["'\s]{re.escape(subject)}(?:["'\n]|\s*[;&])""", command) is not None

@@ -43,7 +43,8 @@ def places_of(library, name, binary, system):
     """Where the system's loader looks for a library that the file `name` needs."""
     folder = posixpath.dirname(name)
     if system == "win32":
-        return [f"{folder}/{library}", f"bundled/python/{library}"]
+        package = "/".join(name.split("/")[:3])  # A wheel that brings libraries adds their folder when it is imported.
+        return [f"{folder}/{library}", f"bundled/python/{library}", f"{package}.libs/{library}"]
     own_folder = re.compile(r"^(\$ORIGIN|@loader_path)")
     folders = [own_folder.sub(folder, path) for path in binary.search_path]
     if system == "darwin" and not library.startswith("@rpath/"):

@@ -18,6 +18,22 @@ class Steps(NamedTuple):
     """The to-do list as it stood at the turn's end."""
     cwd: str | None
 
+    def as_json(self, renderer: TextRenderer) -> dict[str, object]:
+        work, tasks, cwd = self
+        masked = renderer.masked_keeping_controls
+        return {
+            "files": [
+                {"path": masked(relative(change.path, cwd)), "added": change.added, "removed": change.removed}
+                for change in changes(work, cwd)
+            ],
+            "tasks": [{"text": masked(text), "state": state} for text, state in tasks],
+            "calls": [_call_json(call, cwd, renderer) for call in work.calls],
+            "exchanges": [
+                {"agent": masked(agent), "typed": masked(typed), "reply": reply and masked(reply)}
+                for agent, typed, reply in work.exchanges
+            ],
+        }
+
 
 class StepLoader:
     """Going through a session in order, it loads each turn's work once."""
@@ -44,23 +60,6 @@ class StepLoader:
             if found := last_todo_list(finish(self._session.work(earlier.key))):
                 return found.todos
         return []
-
-
-def steps_json(steps: Steps, renderer: TextRenderer) -> dict[str, object]:
-    work, tasks, cwd = steps
-    masked = renderer.masked_keeping_controls
-    return {
-        "files": [
-            {"path": masked(relative(change.path, cwd)), "added": change.added, "removed": change.removed}
-            for change in changes(work, cwd)
-        ],
-        "tasks": [{"text": masked(text), "state": state} for text, state in tasks],
-        "calls": [_call_json(call, cwd, renderer) for call in work.calls],
-        "exchanges": [
-            {"agent": masked(agent), "typed": masked(typed), "reply": reply and masked(reply)}
-            for agent, typed, reply in work.exchanges
-        ],
-    }
 
 
 def _call_json(call: Call, cwd: str | None, renderer: TextRenderer) -> dict[str, object]:

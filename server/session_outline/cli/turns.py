@@ -1,50 +1,42 @@
-"""A session's turns in the forms that `show` prints, once or as they come."""
+"""A session's turns in the forms that `show` prints, once or as they come. Each form imports only what it needs."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-from ..model.changes import changes
-from ..model.jobs import finish
-from ..model.session import Turn, Work
-from ..render import passages
-from ..render.cards import TodoList, cards_of, is_dialog
-from ..render.facts import prompt_line, shown_segments
-from ..render.passages import Passage
-from ..render.plain import local_time
+from ..model.session import Turn
 from ..render.text import TextRenderer
 from ..sessions.open_session import OpenSession
-from .blocks import Block
 from .output import iso
-from .steps import StepLoader, Steps, steps_json
+
+if TYPE_CHECKING:
+    from .blocks import Block
 
 
 class TurnForms:
     def __init__(self, session: OpenSession, renderer: TextRenderer, steps: bool) -> None:
         self.session, self._renderer = session, renderer
-        self._steps = StepLoader(session) if steps else None
+        self._steps = None
+        if steps:
+            from .steps import StepLoader
+
+            self._steps = StepLoader(session)
 
     def json(self, index: int, turn: Turn) -> dict[str, object]:
         fields = _turn_json(index, turn, self._renderer)
         if self._steps:
-            fields |= steps_json(self._steps.load(turn), self._renderer)
+            fields |= self._steps.load(turn).as_json(self._renderer)
         return fields
 
-    def block(self, index: int, turn: Turn) -> Block:
+    def block(self, index: int, turn: Turn) -> "Block":
+        from .blocks import steps_block, turn_block
+
         if self._steps:
-            parts = _with_steps(self._steps.load(turn), self._renderer)
-        else:
-            parts = [*self._dialogs(turn), *map(passages.of_segment, shown_segments(turn))]
-        return _block(index, turn, parts, self._renderer)
-
-    def _dialogs(self, turn: Turn) -> list[Passage]:
-        """A turn's work is loaded only if words may have been typed in it."""
-        if not turn.asides and not turn.delegates:
-            return []
-        cards = cards_of(finish(self.session.work(turn.key)), self.session.outline.cwd)
-        return list(passages.of_cards(filter(is_dialog, cards), self._renderer))
+            return steps_block(index, self._steps.load(turn), self._renderer)
+        return turn_block(index, turn, self.session, self._renderer)
 
 
-def print_blocks(title: str | None, blocks: Iterable[Block], page: bool) -> None:
+def print_blocks(title: str | None, blocks: Iterable["Block"], page: bool) -> None:
     if sys.stdout.isatty():
         from . import terminal
 
@@ -76,38 +68,3 @@ def _turn_json(index: int, turn: Turn, renderer: TextRenderer) -> dict[str, obje
     if turn.kind == "unprompted":
         fields["reason"] = turn.reason
     return fields
-
-
-def _with_steps(steps: Steps, renderer: TextRenderer) -> list[Passage]:
-    work, tasks, cwd = steps
-    parts: list[Passage] = []
-    if work.calls:
-        parts.append(Passage("lines", "\n".join(_call_lines(work, cwd, renderer)), "Steps"))
-    parts += passages.of_cards((card for card in cards_of(work, cwd) if not isinstance(card, TodoList)), renderer)
-    parts += map(passages.of_segment, shown_segments(work.turn))
-    if tasks:
-        parts.append(passages.of_todos(tasks))
-    if files := [passages.change_line(change, cwd, renderer) for change in changes(work, cwd)]:
-        parts.append(Passage("lines", "\n".join(files), "Changed"))
-    return parts
-
-
-def _call_lines(work: Work, cwd: str | None, renderer: TextRenderer) -> Iterator[str]:
-    for call in work.calls:
-        yield passages.call_line(call, cwd, renderer)
-        if call.subagent:
-            yield from (f"  {line}" for line in _call_lines(call.subagent, cwd, renderer))
-
-
-def _block(index: int, turn: Turn, parts: list[Passage], renderer: TextRenderer) -> Block:
-    about = [str(index + 1)]
-    if turn.time:
-        about.append(local_time(turn.time))
-    if turn.rewound:
-        about.append("rewound")
-    if turn.kind == "unprompted":
-        opening = Passage("note", f"({turn.reason or 'No prompt'})")
-    else:
-        opening = Passage("typed", renderer.text(turn.prompt) or prompt_line(turn, renderer, 80))
-    masked = [Passage(style, renderer.text(text), label) for style, text, label in parts]
-    return Block(" · ".join(about), opening, masked)

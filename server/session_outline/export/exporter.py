@@ -9,7 +9,6 @@ from ..model.jobs import Job, finish, in_one_slice
 from ..model.session import Call, Outline, Work
 from ..sessions.open_session import OpenSession
 from .document import Export, Options
-from .html import HtmlDocument
 from .markdown import MarkdownDocument
 from .save import save
 
@@ -44,8 +43,11 @@ class Exporter:
             return self._run(self._work(key, restarts))
 
         export = Export(outline, work, self._agent, self._options, self._track, self._output, skipped)
-        document = HtmlDocument(export) if self._options.format == "html" else MarkdownDocument(export)
-        return document.write()
+        if self._options.format == "md":
+            return MarkdownDocument(export).write()
+        from .html import HtmlDocument  # Slow to import.
+
+        return HtmlDocument(export).write()
 
     def save(self, path: str, protected: list[str], replace: bool) -> Job[None]:
         """If the transcript is replaced on the way, it starts over with the new one."""

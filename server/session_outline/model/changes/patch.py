@@ -27,8 +27,8 @@ def patch_of(
 ) -> Patch:
     """It applies to the file as the agent found it, and leaves out what others did between the edits.
 
-    `name_of` gives the path to write for a recorded one. `today` is the file's text now, if it is at hand, and only shows how it spells
-    line endings and tabs. `mask` is given each run of known lines.
+    `name_of` gives the path to write for a recorded one. `today` is the file's text now, if it is at hand, and only
+    shows how it spells line endings and tabs. `mask` is given each run of known lines.
     """
     if change.named_only:
         return Patch("", ["it was changed, but the transcript does not have the lines"])

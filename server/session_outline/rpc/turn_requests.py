@@ -30,9 +30,7 @@ T = TypeVar("T")
 async def filter_turns(service: Service, params: wire.FilterParams) -> wire.Filtered:
     query = params["query"]
     matcher = Matcher(query)
-    found = await service.with_session(
-        params["session"], lambda session: session.filter.apply(session.outline, matcher)
-    )
+    found = await service.with_session(params["session"], lambda session: session.filter(matcher))
     return wire.Filtered(
         query=query, first=found.first_key, matching=found.turns, unfold=found.hidden, matches=found.total
     )

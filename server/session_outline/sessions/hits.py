@@ -105,6 +105,8 @@ def _best_text(texts: Iterator[str], matcher: Matcher) -> Job[str | None]:
 
 
 def _all_texts(session: OpenSession, top: Work) -> Iterator[str]:
+    for exchange in top.exchanges:
+        yield from (exchange.typed, exchange.reply or "")
     for work in top.family():
         yield from texts_of(work.turn)
         yield from (segment.text for segment in work.turn.segments if segment.kind == "output")
@@ -119,11 +121,12 @@ def _all_texts(session: OpenSession, top: Work) -> Iterator[str]:
 def _file_hits(listing: Listing, matcher: Matcher, paths: set[str]) -> Iterator[Hit | None]:
     session = listing.open(keep=False)
     outline = (yield from session.read()).snapshot()
+    texts_in = (yield from session.exchanges()).texts_with if matcher else texts_of
     names = tuple({path.rpartition("/")[2] for path in paths})
     for index, turn in reversed(list(enumerate(outline.turns))):
         yield None
         likely = turn.delegates or any(comparable(path).endswith(names) for path in turn.touched)
-        if not likely or not matcher.holds_all(fold(SEPARATOR.join(texts_of(turn)))):
+        if not likely or not matcher.holds_all(fold(SEPARATOR.join(texts_in(turn)))):
             continue
         with suppress(ReplacedError):
             work = yield from session.work(turn.key)

@@ -4,13 +4,14 @@ from collections.abc import Iterable
 
 from ..model.errors import ReplacedError
 from ..model.jobs import Job
+from ..model.matcher import Matcher
 from ..model.session import Call, ChangeCursor, Outline, Turn, Usage, Work
 from ..sources import recognise
 from ..sources.formats.jsonl import lines_of
-from ..sources.interface import Entry, Reader
+from ..sources.interface import Entry, Exchanges, Reader
 from ..system.tail import Blob, stamp_at
 from .side_files import SideFiles
-from .turn_filter import TurnFilter
+from .turn_filter import Matches, TurnFilter
 
 _TRIES = 3
 _LATE_RESULTS = 4
@@ -29,7 +30,9 @@ class OpenSession:
         self._indexes: dict[str, int] = {}
         self._indexed = ChangeCursor()
         self.side_files = SideFiles()
-        self.filter = TurnFilter()
+        self._filter = TurnFilter()
+        self._exchanges: tuple[object, Exchanges] | None = None
+        """With the extent of the transcript that they were found for."""
 
     @classmethod
     def of_entry(cls, entry: Entry) -> "OpenSession":
@@ -104,6 +107,22 @@ class OpenSession:
         """A quick test of a turn, for a file of that name or for any. Its part before `since` has been ruled out."""
         return self._reader.may_have_edited(self.index_of(key), name, since)
 
+    def exchanges(self) -> Job[Exchanges]:
+        """The words typed to subagents in the turns that have been read."""
+        turns = self.outline.turns
+        extent = self.restarts, self.outline.rewrites, turns[-1].end if turns else 0
+        known = self._exchanges
+        if known and known[0] == extent and (yield from are_unchanged(known[1].side_files)):
+            return known[1]
+        exchanges = yield from self._reader.exchanges()
+        self._exchanges = extent, exchanges
+        return exchanges
+
+    def filter(self, matcher: Matcher) -> Job[Matches]:
+        """Among the turns that have been read."""
+        exchanges = yield from self.exchanges()
+        return (yield from self._filter.apply(self.outline, exchanges, matcher))
+
     def output(self, call: Call) -> str:
         """All of a call's output, also where it was spilled to a file."""
         return self._reader.output(call)
@@ -118,6 +137,14 @@ class OpenSession:
     def span(self) -> tuple[float, float] | None:
         """The least and the greatest time recorded."""
         return self._reader.span()
+
+
+def are_unchanged(side_files: dict[str, object]) -> Job[bool]:
+    for path, stamp in side_files.items():
+        if stamp_at(path) != stamp:
+            return False
+        yield
+    return True
 
 
 def open_records(records: Iterable[object]) -> tuple[str, OpenSession]:

@@ -6,15 +6,16 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from ..model.jobs import Job
-from ..model.matcher import SEPARATOR, Matcher, fold, texts_of
-from ..model.session import Outline
+from ..model.matcher import SEPARATOR, Matcher, fold
 from ..sources.interface import Entry
 from ..system.tail import Stamp
 from .catalogue import Listing
+from .open_session import are_unchanged
 
 MAX_KEPT = 64 << 20
 """Bytes of text kept for one source. Sessions past it are read again each time."""
-_TURN_OVERHEAD = 200
+_OVERHEAD = 200
+"""Bytes for each turn and each side file."""
 
 
 class TurnName(NamedTuple):
@@ -32,10 +33,12 @@ class SessionText(NamedTuple):
     written_ends: list[int]
     folded: bytes
     folded_ends: list[int]
+    side_files: dict[str, object]
+    """Where the user may type more while the transcript stays as it is."""
 
     @property
     def size(self) -> int:
-        return len(self.written) + len(self.folded) + _TURN_OVERHEAD * len(self.turns)
+        return len(self.written) + len(self.folded) + _OVERHEAD * (len(self.turns) + len(self.side_files))
 
     def texts(self, index: int) -> list[str]:
         return self.written[self.written_ends[index] : self.written_ends[index + 1]].decode().split(SEPARATOR)
@@ -76,7 +79,8 @@ class SearchTexts:
 
     def of(self, listing: Listing, entry: Entry) -> Job[SessionText]:
         known = self._kept.get(entry)
-        if known and known.stamp == listing.stamp and known.title == listing.summary.title:
+        is_same = known and known.stamp == listing.stamp and known.title == listing.summary.title
+        if known and is_same and (yield from are_unchanged(known.text.side_files)):
             return known.text
         # A session that changed since the last search is live: keep it open, to read only what is new.
         text = yield from read_text(listing, keep=known is not None)
@@ -89,15 +93,27 @@ class SearchTexts:
 
 
 def read_text(listing: Listing, keep: bool = False) -> Job[SessionText]:
-    outline: Outline = (yield from listing.open(keep).read()).snapshot()
+    session = listing.open(keep)
+    outline = (yield from session.read()).snapshot()
+    exchanges = yield from session.exchanges()
     turns, written, folded = [], [], []
     for turn in outline.turns:
-        text = SEPARATOR.join(texts_of(turn)) + SEPARATOR
+        text = SEPARATOR.join(exchanges.texts_with(turn)) + SEPARATOR
         turns.append(TurnName(turn.key, turn.time))
         written.append(text.encode())
         folded.append(fold(text).encode())
         yield
-    written_ends, folded_ends = (list(accumulate(map(len, texts), initial=0)) for texts in (written, folded))
     return SessionText(
-        outline.name, outline.title, turns, b"".join(written), written_ends, b"".join(folded), folded_ends
+        name=outline.name,
+        title=outline.title,
+        turns=turns,
+        written=b"".join(written),
+        written_ends=_ends(written),
+        folded=b"".join(folded),
+        folded_ends=_ends(folded),
+        side_files=exchanges.side_files,
     )
+
+
+def _ends(texts: list[bytes]) -> list[int]:
+    return list(accumulate(map(len, texts), initial=0))

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from ..model.jobs import Job
-from ..model.matcher import SEPARATOR, Matcher, fold, texts_of
+from ..model.matcher import SEPARATOR, Matcher, fold
 from ..model.session import ChangeCursor, Outline
+from ..sources.interface import Exchanges
 
 _ALWAYS_SHOWN = 32
 """Characters of a prompt that even the narrowest row shows."""
@@ -34,10 +35,11 @@ class TurnFilter:
     def __init__(self) -> None:
         self._cursor = ChangeCursor()
         self._texts = _Texts([], [], {})
+        self._exchanges = Exchanges({}, {})
 
-    def apply(self, outline: Outline, matcher: Matcher) -> Job[Matches]:
+    def apply(self, outline: Outline, exchanges: Exchanges, matcher: Matcher) -> Job[Matches]:
         first_key = outline.turns[0].key if outline.turns else None
-        texts = yield from self._fold(outline)
+        texts = yield from self._fold(outline, exchanges)
         counts = {}
         for term in matcher.terms:
             counts[term] = texts.counts.get(term) or _count(term, texts)
@@ -54,16 +56,17 @@ class TurnFilter:
             hidden.update(index for index in found if in_turn[index] > texts.shown[index].count(term))
         return Matches(first_key, sorted(found), sorted(hidden), total)
 
-    def _fold(self, outline: Outline) -> Job[_Texts]:
-        texts, first, cursor = self._texts, self._cursor.first_changed(outline), ChangeCursor(outline)
+    def _fold(self, outline: Outline, exchanges: Exchanges) -> Job[_Texts]:
+        texts, cursor = self._texts, ChangeCursor(outline)
+        first = self._cursor.first_changed(outline) if exchanges.by_turn == self._exchanges.by_turn else 0
         folded = []
         for turn in outline.turns[first:]:
-            folded.append(fold(SEPARATOR.join(texts_of(turn))))
+            folded.append(fold(SEPARATOR.join(exchanges.texts_with(turn))))
             yield
         if folded != texts.whole[first:]:
             shown = [text[:_ALWAYS_SHOWN].partition(SEPARATOR)[0] for text in folded]
             texts = _Texts(texts.whole[:first] + folded, texts.shown[:first] + shown, {})
-        self._texts, self._cursor = texts, cursor
+        self._texts, self._cursor, self._exchanges = texts, cursor, exchanges
         return texts
 
 

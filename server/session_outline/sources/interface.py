@@ -11,11 +11,28 @@ from typing import ClassVar, NamedTuple
 
 from ..model.errors import ReplacedError, UnreadableError
 from ..model.jobs import Job, in_one_slice
+from ..model.matcher import texts_of
 from ..model.paths import comparable
 from ..model.records import Record
-from ..model.session import Call, Outline, Run, Summary, Usage, Work
+from ..model.session import Call, Exchange, Outline, Run, Summary, Turn, Usage, Work
 from ..system.tail import Lines, Stamp
 from ..system.workspace import Workspace, absolute
+
+
+class Exchanges(NamedTuple):
+    """What `Work.exchanges` holds for all of a session's turns, known without loading their work."""
+
+    by_turn: dict[str, list[Exchange]]
+    """By key, for the turns that have any."""
+    side_files: dict[str, object]
+    """Where more may appear without the transcript changing, as in `Work.side_files`."""
+
+    def texts_with(self, turn: Turn) -> list[str]:
+        """All that the filter and a plain search look through in a turn."""
+        texts = texts_of(turn)
+        for exchange in self.by_turn.get(turn.key, ()):
+            texts += exchange.typed, exchange.reply or ""
+        return texts
 
 
 class Reader(ABC):
@@ -64,6 +81,10 @@ class Reader(ABC):
         turn, ending = self.outline.turns[index], comparable(f"/{name}")[1:].lower()
         is_touched = any(comparable(path).lower().endswith(ending) for path in turn.touched)
         return in_one_slice(lambda: is_touched or turn.delegates)
+
+    def exchanges(self) -> Job[Exchanges]:
+        """The words typed to subagents. It is asked of every session that is searched, and must be cheap."""
+        return in_one_slice(lambda: Exchanges({}, {}))
 
     def usage(self) -> Usage | None:
         """Of the session and its subagents, each response once. None where the store records none."""

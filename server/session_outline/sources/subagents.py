@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from typing import Generic, TypeVar
+from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
@@ -11,25 +12,28 @@ from ..model.session import Call
 from .interface import Reader
 
 MAX_DEPTH = 5
+TOO_DEEP = f"subagents are read to a depth of {MAX_DEPTH}, and this one lies deeper"
 _KEPT = 32
 R = TypeVar("R", bound=Reader)
 
 
 class Subagents(Generic[R]):
-    """Recent readers are kept, so that a running subagent costs only its new lines."""
+    """Recent readers are kept, and any that are held elsewhere, so that a running subagent costs only its new lines."""
 
     def __init__(self, depth: int) -> None:
         """`depth` is 0 for those of a session, 1 for those of its subagents, and so on."""
         self.depth = depth
-        self._readers: LRUCache[str, R] = LRUCache(_KEPT)
+        self._readers: WeakValueDictionary[str, R] = WeakValueDictionary()
+        self._recent: LRUCache[str, R] = LRUCache(_KEPT)
 
     def read(self, name: str, new_reader: Callable[[], R]) -> Job[R]:
         """A subagent's reader, at the end of its transcript."""
         if self.depth >= MAX_DEPTH:
-            raise UnreadableError(f"subagents are read to a depth of {MAX_DEPTH}, and this one lies deeper")
+            raise UnreadableError(TOO_DEEP)
         reader = self._readers.get(name)
         if reader is None:
             reader = self._readers[name] = new_reader()
+        self._recent[name] = reader
         yield from reader.read_to_end()
         return reader
 

@@ -1,50 +1,71 @@
 """A Claude Code transcript with its subagents."""
 
+from bisect import bisect_right
+from collections import deque
 from contextlib import suppress
-from functools import cached_property, partial
+from dataclasses import replace
+from functools import cached_property
+from itertools import groupby
 
+from ...model.damage import records_in
 from ...model.errors import UnreadableError
 from ...model.jobs import Job
-from ...model.records import Record, decode, string
-from ...model.session import Call, Usage, Work, total_usage
-from ...system.tail import END, Blob, Lines, Tail, positioned, stamp_at
-from ..formats.jsonl import LineReader, lines_of
+from ...model.session import Call, Exchange, Usage, Work, total_usage
+from ...system.raw_search import RawSearch
+from ...system.tail import END, Lines, Tail, positioned
+from ..formats.jsonl import LineReader
+from ..interface import Exchanges
 from ..subagents import Subagents
 from . import heads
 from .backups import Backups
+from .call_log import CallLog
+from .delegation import Assignment, Caller, Delegation
 from .files import SessionFiles
+from .nesting import exchanges_in, nested
 from .outline import ClaudeParser
+from .pairing import Pairing
+from .roster import Roster
 from .shell_traces import may_hold_shell_edit
+from .subagent_files import SubagentFiles
+from .subagent_reader import SubagentReader
+from .tasks import TaskHistory
 from .titles import held_uuids
-from .work import ClaudeWorkParser, Delegation, response_usage
+from .tools import DELEGATING_TOOLS, TASK_TOOLS
+from .typed_marks import worth_parsing
+from .work import ClaudeWorkParser, response_usage
 
-_LOOK_AHEAD = 3
+_NEIGHBOURS = 3
+"""Turns on either side in which a result is looked for. Prompts typed mid-turn can stand between it and its call."""
+_LINES_BEHIND = 64
 
 
 class ClaudeReader(LineReader[ClaudeParser, ClaudeWorkParser]):
-    def __init__(self, lines: Lines, files: SessionFiles | None = None, ancestors: tuple[str, ...] = ()) -> None:
-        """`ancestors` is empty for a session. For a subagent it names its transcript, and those above it."""
-        self._files, self._ancestors = files, ancestors
-        self._subagents: Subagents[ClaudeReader] = Subagents(len(ancestors))
-        self._leaves: dict[str, bool] = {}
+    def __init__(self, lines: Lines, files: SessionFiles | None = None) -> None:
+        self._files = files
+        self._subagents: Subagents[SubagentReader] = Subagents(0)
+        self._raw_search = RawSearch()
         super().__init__(lines)
 
     def new_parser(self) -> ClaudeParser:
-        self._leaves = {}
-        return ClaudeParser(subagent=bool(self._ancestors))
+        self._leaves: dict[str, bool] = {}
+        self._log, self._tasks = CallLog(self.lines), TaskHistory()
+        self._caller = Caller(Roster(), lambda: self._log.read_to(self.end))
+        return ClaudeParser()
 
     def new_work_parser(self, index: int) -> ClaudeWorkParser:
-        return ClaudeWorkParser(self.outline.turns[index], self.parser.first_at, bool(self._ancestors))
+        return ClaudeWorkParser(self.outline.turns[index], self.parser.first_at, Pairing())
 
     def read(self) -> bool:
         if super().read():
             return True
-        chosen = self._files.chose_title if self._files else bool
-        self.outline.title = self.parser.titles.best(self._holds, chosen)
+        self.outline.title = self.parser.titles.best(self._holds, self._chose_title)
         # In some versions, the history that a fork copies keeps the id of the session that it came from.
-        if self._files and self._files.id == self.outline.id != self.parser.first_id:
+        if self._files and self._files.id == self.outline.id and self.parser.first_id != self.outline.id:
             self.outline.forked_from = self.outline.forked_from or self.parser.first_id
         return False
+
+    def _chose_title(self, title: str) -> bool:
+        return self._files is None or self._files.chose_title(title)
 
     def _holds(self, leaf: str) -> bool:
         if leaf not in self.parser.first_at and leaf not in self._leaves:
@@ -55,53 +76,77 @@ class ClaudeReader(LineReader[ClaudeParser, ClaudeWorkParser]):
 
     def work(self, index: int) -> Job[Work]:
         parser = yield from self.parse_work(index)
-        # A prompt typed mid-turn can stand between a call and its result.
         turns = self.outline.turns
-        start, end = max(parser.searched, turns[index].end), turns[min(index + _LOOK_AHEAD, len(turns) - 1)].end
-        if parser.unanswered and start < end:
-            for _, record in self.records(start, end):
-                parser.take_results(record)
-                yield
-            parser.searched = end
-        parser.total()
-        if parser.delegations:
-            yield from self._nest(parser)
+        end = turns[min(index + _NEIGHBOURS, len(turns) - 1)].end
+        yield from self._look_ahead(parser, end)
+        yield from self._look_behind(parser, turns[index - _NEIGHBOURS].start if index > _NEIGHBOURS else 0)
+        if any(use.call.name in TASK_TOOLS for use in parser.lasting):
+            yield from self._tasks.fill(parser.lasting, (yield from self._log.read_to(end)).finished)
+        parser.work.usage = total_usage(parser.responses.values())
+        if any(use.call.name in DELEGATING_TOOLS for use in parser.lasting):
+            return (yield from self._with_subagents(parser))
         return parser.work
 
-    def _nest(self, parser: ClaudeWorkParser) -> Job[None]:
-        unplaced = list(parser.delegations.values())
-        for chain in _chains(parser.sidechains):
-            reader = ClaudeReader(Blob(lines_of(chain)), None, (*self._ancestors, "inline"))
-            yield from reader.read_to_end()
-            for delegation in unplaced:
-                if (index := _task_index(reader, delegation)) is not None:
-                    delegation.call.subagent = yield from reader.checked_work(index)
-                    unplaced.remove(delegation)
-                    break
-        started = [item for item in unplaced if item.agent_id or item.call.outcome != "refused"]
-        if started and self._files:
-            parser.work.side_files = yield from self._nest_from_files(started, self._files)
+    def _look_ahead(self, parser: ClaudeWorkParser, end: int) -> Job[None]:
+        start = max(parser.looked_ahead, parser.work.turn.end)
+        if parser.pairing.unanswered and start < end:
+            for _, record in self.records(start, end):
+                parser.take_outside(record, is_before=False)
+                yield
+            parser.looked_ahead = end
 
-    def _nest_from_files(self, delegations: list[Delegation], files: SessionFiles) -> Job[dict[str, object]]:
-        """Returns the work's side files."""
-        folders = {folder: stamp_at(folder) for folder in files.subagent_folders()}
-        paths = files.subagents({delegation.agent_id for delegation in delegations})
-        side_files: dict[str, object] = {}
-        for delegation in delegations:
-            call = delegation.call
-            path = files.subagent(paths, delegation.agent_id, delegation.call_id, delegation.task)
-            if path is None or path in self._ancestors:
-                side_files |= folders
-                continue
-            if not delegation.agent_id:
-                # Two calls with one task are two subagents, unless the second resumes the first by its id.
-                paths = {agent_id: other for agent_id, other in paths.items() if other != path}
-            side_files[path] = stamp_at(path)
-            new_reader = partial(ClaudeReader, Tail(path), files, (*self._ancestors, path))
-            yield from self._subagents.attach(call, path, new_reader, partial(_task_or_first, delegation))
-            if call.subagent and not call.subagent.turn.prompt:
-                call.subagent.turn.prompt = delegation.task
-        return side_files
+    def _look_behind(self, parser: ClaudeWorkParser, start: int) -> Job[None]:
+        """A result can be written just before its call, and a prompt between the two."""
+        if parser.looked_behind or not parser.pairing.unanswered:
+            return
+        last: deque[bytes] = deque(maxlen=_LINES_BEHIND)
+        for batch in self.lines.between(start, parser.work.turn.start):
+            last += batch.lines
+            yield
+        for line in last:
+            if b'"tool_result"' in line:
+                for _, record in records_in(line):
+                    parser.take_outside(record, is_before=True)
+                yield
+        parser.looked_behind = True
+
+    def _with_subagents(self, parser: ClaudeWorkParser) -> Job[Work]:
+        files = SubagentFiles(self._files) if self._files else None
+        delegation = Delegation(files, self._subagents)
+        assignments = yield from delegation.follow(list(parser.lasting), self._caller, parser.sidechains)
+        parser.subagents = list(assignments)
+        calls = yield from nested(parser.work.calls, assignments)
+        exchanges = exchanges_in(assignments, self.parser.first_at)
+        return replace(parser.work, calls=calls, exchanges=exchanges, side_files=files.side_files if files else {})
+
+    def exchanges(self) -> Job[Exchanges]:
+        if self._files is None or not any(turn.delegates for turn in self.outline.turns):
+            return Exchanges({}, {})
+        files = SubagentFiles(self._files)
+        paths = yield from files.watch_tree()
+        for path in paths:
+            files.watch(path)
+            yield
+        side_files = dict(files.side_files)
+        wanted = yield from worth_parsing(paths, self._raw_search)
+        if not wanted:
+            return Exchanges({}, side_files)
+        uses = list((yield from self._caller.all_calls()).started)
+        assignments = yield from Delegation(files, self._subagents, wanted).follow(uses, self._caller, [])
+        return Exchanges((yield from self._exchanges_by_turn(assignments)), side_files)
+
+    def _exchanges_by_turn(self, assignments: list[Assignment]) -> Job[dict[str, list[Exchange]]]:
+        turns = list(self.outline.turns)
+        by_turn = {}
+
+        def turns_begun(assignment: Assignment) -> int:
+            return bisect_right(turns, assignment.use.call.at, key=lambda turn: turn.start)
+
+        for begun, own in groupby(assignments, turns_begun):
+            if begun and (exchanges := exchanges_in(list(own), self.parser.first_at)):
+                by_turn[turns[begun - 1].key] = exchanges
+            yield
+        return by_turn
 
     def usage(self) -> Usage | None:
         responses = _responses(self.lines, self.end)
@@ -118,7 +163,7 @@ class ClaudeReader(LineReader[ClaudeParser, ClaudeWorkParser]):
 
     @cached_property
     def _backups(self) -> Backups | None:
-        return Backups(self._files.project, self._files.id) if self._files and not self._ancestors else None
+        return Backups(self._files.project, self._files.id) if self._files else None
 
     def may_have_edited(self, index: int, name: str, since: int) -> Job[bool]:
         turn = self.outline.turns[index]
@@ -131,29 +176,12 @@ class ClaudeReader(LineReader[ClaudeParser, ClaudeWorkParser]):
 
 
 def _responses(lines: Lines, end: int) -> dict[str, Usage]:
-    skipped = (heads.RESULT, heads.PROGRESS, heads.ATTACHMENT, heads.BOOKS)
-    batches = lines.between(0, end)
-    records = (decode(line) for batch in batches for line in batch.lines if heads.head_of(line) not in skipped)
-    return dict(filter(None, (response_usage(record) for record in records if record)))
-
-
-def _chains(records: list[Record]) -> list[list[Record]]:
-    """Inline records by subagent. Parallel ones interleave, but each hangs off its own root."""
-    chains: list[list[Record]] = []
-    chain_of: dict[str, list[Record]] = {}
-    for record in records:
-        chain = chain_of.get(string(record.get("parentUuid")))
-        if chain is None:
-            chains.append(chain := [])
-        chain.append(record)
-        if uuid := string(record.get("uuid")):
-            chain_of[uuid] = chain
-    return chains
-
-
-def _task_index(reader: ClaudeReader, delegation: Delegation) -> int | None:
-    return next((index for index, turn in enumerate(reader.outline.turns) if turn.prompt == delegation.task), None)
-
-
-def _task_or_first(delegation: Delegation, reader: ClaudeReader) -> int:
-    return _task_index(reader, delegation) or 0
+    responses = {}
+    for _, line in positioned(lines.between(0, end)):
+        if heads.head_of(line) in (heads.RESULT, heads.PROGRESS, heads.ATTACHMENT, heads.BOOKS):
+            continue
+        for _, record in records_in(line):
+            if response := response_usage(record):
+                response_id, usage = response
+                responses[response_id] = usage
+    return responses

@@ -9,6 +9,13 @@ from .dialogs import answers_in, feedback_in, questions_asked, result_text
 from .edits import edits_made
 
 AGENT_TOOLS = ("Task", "Agent")
+MESSAGE_TOOL = "SendMessage"
+WORKFLOW_TOOL = "Workflow"
+DELEGATING_TOOLS = (*AGENT_TOOLS, WORKFLOW_TOOL, MESSAGE_TOOL)
+"""Those that set another agent to work."""
+TASK_TOOLS = ("TaskCreate", "TaskUpdate")
+LASTING_TOOLS = (*DELEGATING_TOOLS, *TASK_TOOLS)
+"""Those whose effect outlasts their turn."""
 PLAN_TOOLS = ("ExitPlanMode", "exit_plan_mode")
 QUESTION_TOOL = "AskUserQuestion"
 
@@ -43,10 +50,13 @@ def finish(call: Call, block: Record, record: Record) -> None:
     if call.name == QUESTION_TOOL:
         call.questions = answers_in(block, record, questions_asked(arguments))
     if call.outcome != "ok":
+        call.todos = None
         return
     call.edits = edits_made(call.name, arguments, record)
     if call.name in PLAN_TOOLS:
         call.plan = string(details.get("plan")) or call.plan
+    elif call.name == WORKFLOW_TOOL:
+        call.target = call.target or string(details.get("summary"))
 
 
 def _outcome(output: str, block: Record, record: Record) -> Outcome:

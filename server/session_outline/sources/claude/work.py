@@ -1,40 +1,32 @@
 """One turn's records to its calls, images, time and tokens."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from ...model.records import Record, count, mapping, mappings, moment, string
-from ...model.session import Call, Todo, Turn, Usage, Work, total_usage
-from ..formats.calls import images_in, todo
+from ...model.session import Turn, Usage, Work
+from ..formats.calls import images_in
 from ..formats.jsonl import WorkParser
 from . import heads
 from .outline import NO_RESPONSE
-from .tools import AGENT_TOOLS, finish, new_call
-
-
-@dataclass(slots=True)
-class Delegation:
-    """What a call that starts a subagent says of it."""
-
-    call: Call
-    call_id: str
-    task: str
-    agent_id: str = ""
+from .pairing import Pairing, ToolUse
+from .tools import LASTING_TOOLS
 
 
 class ClaudeWorkParser(WorkParser):
-    def __init__(self, turn: Turn, first_at: Mapping[str, int], subagent: bool) -> None:
-        self.work = Work(turn)
-        self.unanswered: dict[str, Call] = {}
-        self.delegations: dict[str, Delegation] = {}
+    def __init__(self, turn: Turn, first_at: Mapping[str, int], pairing: Pairing, subagent: bool = False) -> None:
+        self.work, self.pairing = Work(turn), pairing
+        self.lasting: list[ToolUse] = []
+        """Its calls of `LASTING_TOOLS`."""
+        self.responses: dict[str, Usage] = {}
         self.sidechains: list[Record] = []
         """Records of subagents that were written inline."""
-        self.searched = 0
+        self.looked_behind = False
+        """Whether results have been looked for before the turn."""
+        self.looked_ahead = 0
         """How far past the turn results have been looked for."""
+        self.subagents: list[object] = []
+        """Holds its subagents' readers, so that however many they are, each costs only its new lines."""
         self._first_at, self._subagent = first_at, subagent
-        self._calls: set[str] = set()
-        self._responses: dict[str, Usage] = {}
-        self._tasks: dict[str, Todo] = {}
         self._reported = 0.0
         self._replaying = False
 
@@ -54,13 +46,19 @@ class ClaudeWorkParser(WorkParser):
             case "assistant":
                 self._assistant(record, at)
             case "user":
-                self.take_results(record)
+                if self.pairing.take_results(record):
+                    self._clock(record)
                 self._images(mapping(record.get("message")).get("content"), record)
             case "attachment":
                 self._images(mapping(record.get("attachment")).get("prompt"), record)
             case "system" if record.get("subtype") == "turn_duration":
                 self._reported += count(record.get("durationMs")) / 1000
                 self.work.seconds = self._reported or self.work.seconds
+
+    def take_outside(self, record: Record, is_before: bool) -> None:
+        """Take the results in a record of a neighbouring turn."""
+        if record.get("type") == "user" and self.pairing.take_results(record, keep_early=is_before):
+            self._clock(record)
 
     def _assistant(self, record: Record, at: int) -> None:
         message = mapping(record.get("message"))
@@ -69,39 +67,14 @@ class ClaudeWorkParser(WorkParser):
             return
         self._clock(record)
         if response := response_usage(record):
-            self._responses[response[0]] = response[1]
-        self.work.note_model(string(message.get("model")).removeprefix("<synthetic>"))
-        for block in blocks:
-            call_id = string(block.get("id"))
-            if block.get("type") == "tool_use" and call_id not in self._calls:
-                self._calls.add(call_id or f"at {at}")
-                self.work.calls.append(call := new_call(block, at))
-                self.unanswered[call_id] = call
-                if call.name in AGENT_TOOLS:
-                    self.delegations[call_id] = Delegation(call, call_id, string(mapping(call.input).get("prompt")))
-
-    def take_results(self, record: Record) -> None:
-        for block in mappings(mapping(record.get("message")).get("content")):
-            call_id = string(block.get("tool_use_id"))
-            if block.get("type") == "tool_result" and call_id in self.unanswered:
-                finish(call := self.unanswered.pop(call_id), block, record)
-                self._clock(record)
-                details = mapping(record.get("toolUseResult"))
-                if call_id in self.delegations:
-                    self.delegations[call_id].agent_id = string(details.get("agentId"))
-                elif call.outcome == "ok" and call.name in ("TaskCreate", "TaskUpdate"):
-                    self._task(call, mapping(call.input), details)
-
-    def _task(self, call: Call, arguments: Record, details: Record) -> None:
-        """The newer to-do tools send one item at a time."""
-        number = string(arguments.get("taskId")) or string(mapping(details.get("task")).get("id"))
-        number = number or str(len(self._tasks) + 1)
-        known = self._tasks.get(number, Todo(f"Task {number}", "pending"))
-        text = string(arguments.get("subject")) or known.text
-        self._tasks[number] = todo(text, arguments["status"]) if "status" in arguments else known._replace(text=text)
-        if arguments.get("status") == "deleted":
-            del self._tasks[number]
-        call.target, call.todos = text, list(self._tasks.values())
+            response_id, usage = response
+            self.responses[response_id] = usage
+        if message.get("model") != "<synthetic>":
+            self.work.note_model(string(message.get("model")))
+        for use in self.pairing.take_calls(record, at):
+            self.work.calls.append(use.call)
+            if use.call.name in LASTING_TOOLS:
+                self.lasting.append(use)
 
     def _images(self, content: object, record: Record) -> None:
         if not record.get("isMeta"):
@@ -110,9 +83,6 @@ class ClaudeWorkParser(WorkParser):
     def _clock(self, record: Record) -> None:
         if not self._reported:
             self.work.note_time(moment(record.get("timestamp")))
-
-    def total(self) -> None:
-        self.work.usage = total_usage(self._responses.values())
 
 
 def response_usage(record: Record) -> tuple[str, Usage] | None:

@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from itertools import accumulate
 
 from .errors import RefusalError
+from .screen_text import answer_on_screen, prompt_on_screen
 from .session import Turn
 
 MAX_QUERY = 1000
@@ -22,6 +23,12 @@ def texts_of(turn: Turn) -> list[str]:
     """What the user typed and what the agent wrote or thought. Nothing injected is among them."""
     written = [item.text for item in turn.segments if item.kind == "text" or item.kind == "thinking"]
     return [turn.prompt, *turn.asides, *written]
+
+
+def texts_on_screen(turn: Turn) -> list[str]:
+    """As `texts_of`, but as they read once they are rendered."""
+    written = [item.text for item in turn.segments if item.kind == "text" or item.kind == "thinking"]
+    return [*map(prompt_on_screen, (turn.prompt, *turn.asides)), *map(answer_on_screen, written)]
 
 
 class Matcher:

@@ -18,10 +18,10 @@ _CODE = re.compile(r'(<pre data-language="([^"]*)"><code>)([^<]*)')
 _MENTION = re.compile(r"""<a data-path=(?:"([^"]*)"|'([^']*)')>(.*?)</a>""", re.DOTALL)
 
 
-def render(text: str, breaks: bool, is_file: Callable[[str], bool] | None) -> str:
+def render(text: str, as_typed: bool, is_file: Callable[[str], bool] | None) -> str:
     """`text` is `clean`, and masked if it is to be."""
     try:
-        html = _hardened(text, breaks)
+        html = _hardened(text, as_typed)
     except OverBudgetError as reason:
         cut = f" Only the first {MAX_PLAIN:,} are shown; Copy gives all." if len(text) > MAX_PLAIN else ""
         note = f'<p class="note">Shown as plain text, because {reason}.{cut}</p>'
@@ -36,6 +36,6 @@ def render(text: str, breaks: bool, is_file: Callable[[str], bool] | None) -> st
 
 
 @lru_cache(maxsize=128)
-def _hardened(text: str, breaks: bool) -> str:
-    html = sanitise(to_html(text, breaks))
+def _hardened(text: str, as_typed: bool) -> str:
+    html = sanitise(to_html(text, as_typed))
     return _CODE.sub(lambda match: match[1] + colour(unescape(match[3]), match[2]), html)

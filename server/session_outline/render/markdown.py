@@ -12,6 +12,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
+from .as_typed import LOSSY_RULES, restore_typed
 from .plain import clean
 
 MAX_CHARACTERS = 200_000
@@ -31,31 +32,35 @@ class OverBudgetError(Exception):
     """The text is to be shown plain. The message is the reason."""
 
 
-def to_html(text: str, breaks: bool) -> str:
-    """A mention of a file becomes `<a data-path>`, for the caller to confirm or unwrap."""
-    tokens = parse(text)
+def to_html(text: str, as_typed: bool) -> str:
+    """A mention of a file becomes `<a data-path>`, for the caller to confirm or unwrap. `as_typed` is for prompts."""
+    tokens = parse(text, as_typed)
     for block in tokens:
         if style := block.attrs.pop("style", None):  # A strict CSP blocks the style that aligns a table's column.
             block.attrs["class"] = "align-" + str(style).rpartition(":")[2]
         if block.children:
-            block.children = list(_linked(block.children, breaks))
+            block.children = list(_linked(block.children))
     return str(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
 
 
-def parse(text: str) -> list[Token]:
+def parse(text: str, as_typed: bool = False) -> list[Token]:
     if len(text) > MAX_CHARACTERS:
         raise OverBudgetError(f"it is longer than {MAX_CHARACTERS:,} characters")
-    tokens = _MARKDOWN.parse(text, {"deadline": time.thread_time() + MAX_SECONDS})
+    tokens = (_AS_TYPED if as_typed else _MARKDOWN).parse(text, {"deadline": time.thread_time() + MAX_SECONDS})
     children = [child for token in tokens for child in token.children or ()]
     if len(tokens) + len(children) > MAX_TOKENS:
         raise OverBudgetError("it has too much formatting")
     for child in children:
         child.content = clean(child.content)  # An entity can spell a control character.
+    if as_typed:
+        restore_typed(tokens, text)
     return tokens
 
 
-def code_blocks(text: str) -> list[str]:
-    return [token.content.removesuffix("\n") for token in parse(text) if token.type in ("fence", "code_block")]
+def code_blocks(text: str, as_typed: bool = False) -> list[str]:
+    return [
+        token.content.removesuffix("\n") for token in parse(text, as_typed) if token.type in ("fence", "code_block")
+    ]
 
 
 def parse_leniently(text: str) -> list[Token]:
@@ -63,7 +68,7 @@ def parse_leniently(text: str) -> list[Token]:
     return _LENIENT.parse(text, {"deadline": time.thread_time() + MAX_SECONDS})
 
 
-def _linked(tokens: Sequence[Token], breaks: bool) -> Iterator[Token]:
+def _linked(tokens: Sequence[Token]) -> Iterator[Token]:
     in_link = False
     for token in tokens:
         if token.type == "link_open":
@@ -71,7 +76,7 @@ def _linked(tokens: Sequence[Token], breaks: bool) -> Iterator[Token]:
             # The tooltip is the address, and never a title that could disguise it.
             token.attrs = {"href": href, "title": href} if WEB.match(href) else {"data-path": clean(unquote(href))}
         in_link = token.type == "link_open" or (in_link and token.type != "link_close")
-        if token.type == "softbreak" and breaks:
+        if token.type == "softbreak":  # The agents' own screens keep single line breaks.
             yield Token("hardbreak", "br", 0)
         elif token.type == "text" and not in_link and ("." in token.content or "://" in token.content):
             yield from _mentions(token.content)
@@ -132,3 +137,4 @@ class _Markdown(MarkdownIt):
 
 
 _MARKDOWN, _LENIENT = _Markdown(lenient=False), _Markdown(lenient=True)
+_AS_TYPED = _Markdown(lenient=False).disable(LOSSY_RULES)

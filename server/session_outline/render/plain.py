@@ -4,7 +4,8 @@ import re
 import unicodedata
 from datetime import datetime
 
-_ESCAPES = re.compile(r"\x1b(?:\[[0-?]{0,64}[ -/]{0,4}[@-~]|\][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\))")
+from ..model.screen_text import TERMINAL_ESCAPES
+
 _BREAKS = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
 # Joiners and direction marks stay: emoji and scripts need them.
 _ACTIVE = "\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
@@ -15,7 +16,7 @@ def clean(text: str) -> str:
     """Keeps line breaks and tabs."""
     # The first test is several times quicker, and passes most text.
     if not text.replace("\n", "").isprintable() and _CONTROLS.search(text):
-        text = _CONTROLS.sub("", _BREAKS.sub("\n", _ESCAPES.sub("", text)))
+        text = _CONTROLS.sub("", _BREAKS.sub("\n", TERMINAL_ESCAPES.sub("", text)))
     return unicodedata.normalize("NFC", text)
 
 

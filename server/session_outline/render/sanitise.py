@@ -8,7 +8,7 @@ _TAGS = frozenset(
     "a blockquote br code em h1 h2 h3 h4 h5 h6 hr input li ol p pre s strong table tbody td th thead tr ul".split()  # noqa: SIM905
 )
 _ANY = r"(?s).*"
-_CLASS = r"align-(?:left|center|right)|contains-task-list|task-list-item(?:-checkbox)?"
+_CLASS = r"align-(?:left|center|right)|bullet-(?:minus|plus)|contains-task-list|task-list-item(?:-checkbox)?"
 _ATTRIBUTES = {
     ("a", "href"): r"(?is)https?://.*",
     ("a", "title"): _ANY,
@@ -17,6 +17,7 @@ _ATTRIBUTES = {
     ("input", "checked"): "",
     ("input", "disabled"): "",
     ("ol", "start"): r"\d+",
+    ("li", "value"): r"\d+",
     ("pre", "data-language"): r"[\w+#.-]*",
     **{(tag, "class"): _CLASS for tag in ("td", "th", "ul", "ol", "li", "input")},
 }

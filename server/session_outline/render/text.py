@@ -1,17 +1,16 @@
 """How transcript text is shown: cleaned, then masked, and only then cut, rendered or marked."""
 
-import re
-from collections.abc import Callable
-from html import escape, unescape
+from collections.abc import Callable, Mapping
+from html import escape
 from itertools import chain, pairwise
 
 from ..model.matcher import Matcher
 from ..model.session import Turn
+from .marks import marked
 from .masking import NEAR, mask_parts, reach_of
 from .plain import clean, one_line
 
 TITLE = 120
-_TAG = re.compile(r"""(<(?>(?:[^>"']|"[^"]*"|'[^']*')*)>)""")
 _LONG_PASTE = 10
 
 
@@ -57,56 +56,44 @@ class TextRenderer:
                 return one_line(line, limit)
         return one_line(self.text(text), limit)
 
-    def snippet(self, text: str, limit: int = 160) -> str:
-        """One line around the first match, of the longest word if that is there."""
+    def snippet(self, text: str, limit: int = 160, lead: int = 32) -> str:
+        """One line around the first match, of the longest word if that is there. At most `lead` stands before it."""
         text = self.text(text)
         spans = self.matcher.spans(text, longest=True) or self.matcher.spans(text)
-        start = max(0, spans[0][0] - limit // 5) if spans else 0
+        start = max(0, spans[0][0] - lead) if spans else 0
         if start and (space := text.find(" ", start, spans[0][0])) >= 0:
             start = space
         return ("…" if start else "") + one_line(text[start : start + 4 * limit], limit)
 
-    def markdown(self, text: str) -> str:
-        return self._rendered(self.text(text), breaks=False)
+    def markdown(self, text: str, current: int | None = None) -> str:
+        """`current` is the number of the match that the user has stepped to, if it lies in this text."""
+        return self.marked(self._rendered(self.text(text), as_typed=False), current)
 
-    def prompt(self, turn: Turn) -> list[tuple[str, int]]:
-        """The `prompt_parts`, each as HTML, with the number of its lines if it is a long paste and else 0."""
-        if turn.kind == "shell":
-            return [(self.preformatted(self.text(turn.prompt)), 0)]
-        parts = self._masked(list(map(clean, prompt_parts(turn))))
-        return [
-            (self.preformatted(part), part.count("\n") + 1) if index % 2 else (self._rendered(part, breaks=True), 0)
-            for index, part in enumerate(parts)
-        ]
+    def prompt(self, turn: Turn, currents: Mapping[int, int | None] | None = None) -> list[tuple[str, int]]:
+        """The `prompt_parts`, each as HTML, with the number of its lines if it is a long paste and else 0.
+
+        `currents` has the current match by the index of its part.
+        """
+        rendered = []
+        for index, part in enumerate(self._masked(list(map(clean, prompt_parts(turn))))):
+            is_paste = index % 2 == 1
+            html = _plain(part) if is_paste or turn.kind == "shell" else self._rendered(part, as_typed=True)
+            current = currents.get(index) if currents else None
+            rendered.append((self.marked(html, current), part.count("\n") + 1 if is_paste else 0))
+        return rendered
 
     def preformatted(self, shown: str) -> str:
         """`shown` has been through `text`."""
-        return f'<div class="plain">{self.marked(escape(shown, quote=False))}</div>'
+        return self.marked(_plain(shown))
 
-    def _rendered(self, shown: str, breaks: bool) -> str:
+    def _rendered(self, shown: str, as_typed: bool) -> str:
         from .html import render  # Slow to import, and most commands never need it.
 
-        return self.marked(render(shown, breaks, self._is_file))
+        return render(shown, as_typed, self._is_file)
 
-    def marked(self, html: str) -> str:
-        """Mark the matches in HTML's text, also where one runs across tags."""
-        if not self.matcher:
-            return html
-        pieces = _TAG.split(html)
-        texts = [unescape(piece) for piece in pieces[::2]]
-        spans = self.matcher.spans("".join(texts))[::-1]
-        end = 0
-        for index, text in enumerate(texts):
-            base, at, end = end, 0, end + len(text)
-            out = []
-            while spans and spans[-1][0] < end:
-                start, stop = max(spans[-1][0] - base, 0), min(spans[-1][1], end) - base
-                if text[start:stop].strip():
-                    out += [escape(text[at:start], False), f"<mark>{escape(text[start:stop], False)}</mark>"]
-                    at = stop
-                if spans[-1][1] > end:
-                    break
-                spans.pop()
-            if out:
-                pieces[2 * index] = "".join(out) + escape(text[at:], False)
-        return "".join(pieces)
+    def marked(self, html: str, current: int | None = None) -> str:
+        return marked(html, self.matcher, current)
+
+
+def _plain(shown: str) -> str:
+    return f'<div class="plain">{escape(shown, quote=False)}</div>'

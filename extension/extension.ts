@@ -4,8 +4,10 @@ import { Documents } from "./views/documents";
 import { exportSession } from "./commands/exporting";
 import { Focus } from "./focus";
 import { reportFailure } from "./notices";
-import type { Shell } from "./views/page";
-import { openReader } from "./views/reader";
+import { copyText, type Shell } from "./views/page";
+import { Readers } from "./views/readers";
+import { SurroundingsWatcher } from "./views/surroundings";
+import { subjectOf } from "./commands/subject";
 import { goToSession, resumeInTerminal } from "./commands/routes";
 import { searchFile, searchSessions } from "./commands/searchPick";
 import { switchSession } from "./commands/sessionPick";
@@ -19,15 +21,18 @@ export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("Claude Session Outline", { log: true });
   const sidecar = (running = new Sidecar(context, log));
   const documents = new Documents(sidecar);
-  const shell: Shell = { root: context.extensionUri, sidecar, documents };
-  const sidebar = new Sidebar(shell);
+  const surroundings = new SurroundingsWatcher(context.workspaceState);
+  const shell: Shell = { root: context.extensionUri, sidecar, documents, surroundings };
+  const readers = new Readers(shell);
+  const sidebar = new Sidebar(shell, readers);
   const focus = new Focus(sidecar);
 
-  // A title-bar button passes no id, and then the command is about the session on show.
   const about =
     (act: (session: string, turn?: TurnName) => unknown) =>
-    (session?: unknown, turn?: unknown): unknown =>
-      act(typeof session === "string" ? session : sidebar.session(), isTurnName(turn) ? turn : undefined);
+    (...given: unknown[]): unknown => {
+      const { session, turn } = subjectOf(given, sidebar, readers);
+      return act(session, turn);
+    };
 
   const commands: Record<string, (...given: unknown[]) => unknown> = {
     show: () => sidebar.show(),
@@ -38,8 +43,11 @@ export function activate(context: vscode.ExtensionContext): void {
     filter: () => sidebar.show({ type: "filter" }),
     jumpToLatest: () => sidebar.show({ type: "latest" }),
     collapseAll: () => sidebar.show({ type: "collapse" }),
-    openInEditor: about((session, turn) => openReader(shell, session, turn)),
+    openInEditor: about((session, turn) => readers.show(session, turn)),
     export: about((session, turn) => exportSession(sidecar, session, turn)),
+    exportTurn: about((session, turn) => exportSession(sidecar, session, turn)),
+    copyPrompt: about((session, turn) => turn && copyText(sidecar, { session, turn: turn.key, part: "prompt" })),
+    copyAnswer: about((session, turn) => turn && copyText(sidecar, { session, turn: turn.key, part: "answer" })),
     goToSession: about((session) => goToSession(sidecar, sidebar, session)),
     resume: about((session) => resumeInTerminal(sidecar, sidebar, session)),
     diagnose: () => documents.openDiagnosis(),
@@ -48,17 +56,26 @@ export function activate(context: vscode.ExtensionContext): void {
     openSettings: () => vscode.commands.executeCommand("workbench.action.openSettings", "sessionOutline."),
   };
 
-  context.subscriptions.push(log, documents, sidebar, focus, watchAttention(sidecar, sidebar, focus));
+  // The sidebar's own menu means the sidebar's session, whichever tab is active.
+  for (const name of ["export", "goToSession", "resume", "openInEditor"]) {
+    commands[`${name}.sidebar`] = () => commands[name]?.(sidebar.session());
+  }
+
+  context.subscriptions.push(
+    log,
+    documents,
+    surroundings,
+    readers,
+    sidebar,
+    focus,
+    watchAttention(sidecar, sidebar, focus),
+  );
   for (const [name, run] of Object.entries(commands)) {
     const guarded = (...given: unknown[]) => reportFailure(() => run(...given));
     context.subscriptions.push(vscode.commands.registerCommand(`sessionOutline.${name}`, guarded));
   }
   void sidecar.restart();
   if (context.extensionMode === vscode.ExtensionMode.Development) void sidebar.show();
-}
-
-function isTurnName(given: unknown): given is TurnName {
-  return typeof given === "object" && given !== null && "key" in given && "number" in given;
 }
 
 export function deactivate(): Promise<void> | undefined {

@@ -1,19 +1,26 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Target } from "../extension/shared/messages";
+import type { Surroundings, Target, TurnName } from "../extension/shared/messages";
 import { useFeed } from "./host/feed";
 import { Banners, Header } from "./Header";
 import { Notice } from "./Notice";
 import { Outline } from "./list/Outline";
 import { useReading } from "./host/reading";
-import { useMessages } from "./host/shell";
+import { save, useMessages } from "./host/shell";
 
-export function App({ reader, only }: { reader: boolean; only?: string }): JSX.Element {
+export function App({ reader, only }: { reader: boolean; only?: TurnName }): JSX.Element {
   const [query, setQuery] = useState("");
   const [target, setTarget] = useState<Target>();
   const [scrolledOrOpen, setScrolledOrOpen] = useState(false);
+  const [surroundings, setSurroundings] = useState<Surroundings>({
+    compact: false,
+    focused: true,
+    readers: [],
+    lastSeen: {},
+  });
   const wantsFilter = useRef(false);
   useMessages((message) => {
+    if (message.type === "surroundings") setSurroundings(message.surroundings);
     if (message.type === "query") setQuery(message.query);
     if (message.type === "filter") wantsFilter.current = true;
     if (message.type === "reveal") {
@@ -34,6 +41,10 @@ export function App({ reader, only }: { reader: boolean; only?: string }): JSX.E
     last.current = session?.id ?? last.current;
   }, [session?.id]);
 
+  useEffect(() => {
+    if (reader && session) save(session.id, { only });
+  }, [session?.id]);
+
   const busy = !failed && (health.state === "starting" || !head || head.progress !== undefined);
   return (
     <>
@@ -42,7 +53,8 @@ export function App({ reader, only }: { reader: boolean; only?: string }): JSX.E
       {session && rows.length ? (
         <Outline
           key={session.id}
-          {...{ feed, session, query, setQuery, reader, only, wantsFilter, setScrolledOrOpen }}
+          {...{ feed, session, surroundings, query, setQuery, reader, wantsFilter, setScrolledOrOpen }}
+          only={only?.key}
           target={target?.session === session.id ? target : undefined}
           clearTarget={() => setTarget(undefined)}
         />

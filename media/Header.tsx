@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Head } from "../extension/shared/protocol";
-import { counted, cut, status } from "../extension/shared/words";
-import { Icon, Link } from "./controls";
+import { counted, cut, joined, status } from "../extension/shared/words";
+import { ChangeCounts, Icon, Link } from "./controls";
 import { command, post } from "./host/shell";
 
 const ICONS = {
@@ -12,52 +12,55 @@ const ICONS = {
   unknown: "question",
 };
 
+/** Its three lines never change their height, or they would move the list. */
 export function Header({ head, prompts, reader }: { head: Head; prompts: number; reader: boolean }): JSX.Element {
-  const { session, branches = [], pullRequest, forkedFrom, skipped, pinned } = head;
+  const { session, branches = [], pullRequest, forkedFrom, skipped, pinned, changes } = head;
+  if (!session) return <header />;
+  const where = joined(session.agent, branches.join(", "), session.place, session.scripted && "scripted");
   return (
     <header>
-      {session && (
-        <>
-          <div class="heading">
-            <h1 dir="auto" title={session.title}>
-              {session.title}
-            </h1>
-            <span class={`status ${session.status}`} role="status" title={`Status: ${status(session)}`}>
-              <Icon name={ICONS[session.status]} />
-              {session.status}
-            </span>
-          </div>
-          <ul class="facts">
-            <li>{session.agent}</li>
-            {branches.length > 0 && (
-              <li title={branches.join(", ")}>
-                <bdi>{branches.join(", ")}</bdi>
-              </li>
-            )}
-            {session.place && <li title={session.place}>{session.place}</li>}
-            {session.scripted && <li>scripted</li>}
-            {prompts > 0 && <li>{counted(prompts, "prompt")}</li>}
-            {pullRequest && (
-              <li>
-                <a href={pullRequest} title={pullRequest}>
-                  {`PR ${/\/(\d+)\/?$/.exec(pullRequest)?.[1]?.replace(/^/, "#") ?? ""}`}
-                </a>
-              </li>
-            )}
-            {forkedFrom && (
-              <li>
-                <Link act={() => post({ type: "pin", session: forkedFrom.id })}>forked from {forkedFrom.title}</Link>
-              </li>
-            )}
-            {Boolean(skipped) && (
-              <li>
-                <Link act={() => command("diagnose")}>{counted(skipped ?? 0, "line")} skipped</Link>
-              </li>
-            )}
-            {!reader && <li class="mode">{pinned ? "pinned" : "following"}</li>}
-          </ul>
-        </>
-      )}
+      <div class="heading">
+        <h1 dir="auto" title={session.title}>
+          {session.title}
+        </h1>
+        <span class={`status ${session.status}`} role="status" title={`Status: ${status(session)}`}>
+          <Icon name={ICONS[session.status]} />
+          {session.status}
+        </span>
+      </div>
+      <ul class="facts">
+        <li title={where}>
+          <bdi>{where}</bdi>
+        </li>
+        {pullRequest && (
+          <li class="whole">
+            <a href={pullRequest} title={pullRequest}>
+              {`PR ${/\/(\d+)\/?$/.exec(pullRequest)?.[1]?.replace(/^/, "#") ?? ""}`}
+            </a>
+          </li>
+        )}
+        {forkedFrom && (
+          <li title={`Forked from ${forkedFrom.title}`}>
+            <Link act={() => post({ type: "pin", session: forkedFrom.id })}>forked from {forkedFrom.title}</Link>
+          </li>
+        )}
+      </ul>
+      <ul class="facts">
+        {changes && (
+          <li class="whole" title="Review Changes">
+            <Link act={() => command("reviewChanges", session.id)}>
+              <ChangeCounts {...changes} />
+            </Link>
+          </li>
+        )}
+        {Boolean(skipped) && (
+          <li>
+            <Link act={() => command("diagnose")}>{counted(skipped ?? 0, "line")} skipped</Link>
+          </li>
+        )}
+        {prompts > 0 && <li>{counted(prompts, "prompt")}</li>}
+        {!reader && <li class="mode">{pinned ? "pinned" : "following"}</li>}
+      </ul>
     </header>
   );
 }

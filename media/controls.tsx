@@ -1,6 +1,8 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useContext, useState } from "preact/hooks";
 import type { TextPart } from "../extension/shared/messages";
+import type { ChangeCount } from "../extension/shared/protocol";
+import { counted } from "../extension/shared/words";
 import { FoldsContext } from "./folds";
 import { post } from "./host/shell";
 
@@ -12,6 +14,16 @@ export function Icon({ name }: { name: string }): JSX.Element {
 
 export function Twisty({ open }: { open: boolean }): JSX.Element {
   return <Icon name={open ? "chevron-down twisty" : "chevron-right twisty"} />;
+}
+
+export function ChangeCounts({ files, added, removed }: ChangeCount): JSX.Element {
+  return (
+    <>
+      {counted(files, "file")}
+      {added > 0 && <span class="added"> +{added}</span>}
+      {removed > 0 && <span class="removed"> −{removed}</span>}
+    </>
+  );
 }
 
 export function Link({ act, children }: { act: () => void; children: ComponentChildren }): JSX.Element {
@@ -45,10 +57,12 @@ interface FoldProps {
   label: ComponentChildren;
   /** Whether it is open until the user says otherwise. */
   open?: boolean;
+  title?: string;
+  class?: string;
   children: ComponentChildren;
 }
 
-export function Fold({ id, label, open: otherwise, children }: FoldProps): JSX.Element {
+export function Fold({ id, label, open: otherwise, title, class: name = "", children }: FoldProps): JSX.Element {
   const folds = useContext(FoldsContext);
   const open = folds.isOpen(id, otherwise);
   const onKeyDown = ({ key }: KeyboardEvent) => {
@@ -56,7 +70,13 @@ export function Fold({ id, label, open: otherwise, children }: FoldProps): JSX.E
   };
   return (
     <div class="fold">
-      <button class="fold-label" aria-expanded={open} onClick={() => folds.set(id, !open)} onKeyDown={onKeyDown}>
+      <button
+        class={`fold-label ${name}`}
+        title={title}
+        aria-expanded={open}
+        onClick={() => folds.set(id, !open)}
+        onKeyDown={onKeyDown}
+      >
         <Twisty open={open} />
         {label}
       </button>

@@ -5,8 +5,8 @@ import { save, saved } from "./host/shell";
 export interface Folds {
   isOpen: (key: string, otherwise?: boolean) => boolean;
   set: (key: string, open: boolean) => void;
-  /** Open a row, and forget what the user closed inside it, which might hide a match. */
-  open: (key: string) => void;
+  /** Forget that the user closed a row or anything in it, which might hide a match. */
+  forget: (key: string) => void;
   collapse: (keys: string[]) => void;
   /** Changes whenever a fold does. */
   version: number;
@@ -33,9 +33,8 @@ export function useFolds(session: string, query: string): Folds {
         folds.current.set(key, open);
         changed();
       },
-      open: (key) => {
+      forget: (key) => {
         for (const [inner, open] of folds.current) if (!open && inner.startsWith(key)) folds.current.delete(inner);
-        folds.current.set(key, true);
         changed();
       },
       collapse: (keys) => {

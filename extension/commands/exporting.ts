@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import * as vscode from "vscode";
 import type { Sidecar } from "../sidecar/sidecar";
 import type { TurnName } from "../shared/messages";
-import { inert } from "../shared/words";
+import { cut, inert, PICKED_TITLE } from "../shared/words";
 
 const FORMATS = [
   { label: "Markdown", format: "md" },
@@ -15,7 +15,8 @@ const EXTRAS = [
 ];
 
 export async function exportSession(sidecar: Sidecar, session: string, turn?: TurnName): Promise<void> {
-  const title = turn === undefined ? "Export Session" : `Export Prompt ${String(turn.number)}`;
+  const named = `“${inert(cut((await sidecar.ask("preview", { session })).title, PICKED_TITLE))}”`;
+  const title = turn === undefined ? `Export Session ${named}` : `Export Prompt ${String(turn.number)} of ${named}`;
   const placeHolder = "Credentials and e-mail addresses are masked";
   const chosen = await vscode.window.showQuickPick(FORMATS, { title, placeHolder });
   const extras =

@@ -5,7 +5,7 @@ import type { CompactionParams, FileParams, MentionParams, PartParams, Requests,
 export const PAGE_REQUESTS = [
   "filter",
   "marks",
-  "fileCount",
+  "details",
   "turn",
   "steps",
   "call",
@@ -20,6 +20,7 @@ export const PAGE_COMMANDS = [
   "search",
   "openInEditor",
   "export",
+  "reviewChanges",
   "goToSession",
   "diagnose",
   "showLogs",
@@ -57,6 +58,8 @@ export type ToShell =
   | { type: "openDiff"; file: FileParams }
   | { type: "openFile"; file: FileParams | MentionParams }
   | { type: "command"; name: PageCommand; session?: string; turn?: TurnName }
+  | { type: "chose"; target: Target }
+  | { type: "seen"; session: string; seen: LastSeen }
   | { type: "pin"; session: string }
   | { type: "reading"; reading: boolean; query: string };
 
@@ -66,12 +69,44 @@ export interface Target {
   turn: string;
   query: string;
   tools: boolean;
+  /** The call to show, as the path of indexes that leads to it through any subagents. */
+  call?: number[];
+  /** The keyboard is to stay where it is. */
+  inBackground?: boolean;
+}
+
+/** The last turn of a session that the user saw, and whether it had ended by then. */
+export interface LastSeen {
+  turn: string;
+  ended: boolean;
+}
+
+/** What the page cannot see for itself. */
+export interface Surroundings {
+  /** The setting that keeps rows to the prompt alone. */
+  compact: boolean;
+  /** Whether the window has the focus. */
+  focused: boolean;
+  /** The sessions that are open in an editor tab. */
+  readers: string[];
+  lastSeen: Partial<Record<string, LastSeen>>;
+}
+
+/** What VS Code is told of a row, for its context menu. It passes this on to the chosen command. */
+export interface RowContext {
+  webviewSection: "turn";
+  preventDefaultContextMenuItems: true;
+  session: string;
+  turn: TurnName;
+  answered: boolean;
+  edited: boolean;
 }
 
 export type ToPage =
   | { type: "change"; update: RowsUpdate }
   | { type: "reply"; id: number; result?: unknown; error?: string }
   | { type: "health"; health: Health }
+  | { type: "surroundings"; surroundings: Surroundings }
   | { type: "query"; query: string }
   | { type: "reveal"; target: Target }
   | { type: "filter" | "latest" | "collapse" };

@@ -14,8 +14,8 @@ export interface Requests {
   route: [SessionParams, Route];
   diagnose: [Nothing, string];
   filter: [FilterParams, Filtered];
-  marks: [MarksParams, Record<string, string>];
-  fileCount: [TurnParams, number];
+  marks: [MarksParams, Record<string, RowMarks>];
+  details: [TurnParams, RowDetails];
   turn: [TurnParams, TurnInfo];
   steps: [FoldParams, Steps];
   call: [CallParams, CallInfo];
@@ -86,15 +86,47 @@ export interface Origin {
   title: string;
 }
 
+export interface TodoInfo {
+  text: string;
+  state: "pending" | "active" | "done";
+}
+
+export interface ChangeCount {
+  files: number;
+  added: number;
+  removed: number;
+}
+
+export interface CommitInfo {
+  hash: string;
+  subject: string;
+}
+
+export interface RowDetails {
+  preview: string;
+  commits: CommitInfo[];
+  duration?: string;
+  changes?: ChangeCount;
+  question?: string;
+  error?: string;
+}
+
+export interface RowMarks {
+  text: string;
+  line?: string;
+}
+
 export interface ActivityStep {
   depth: number;
   text: string;
+  folder?: string;
   name?: string;
   outcome?: "pending" | "ok" | "failed" | "refused" | "interrupted" | "unrecorded";
 }
 
 export interface Activity {
   turn: string;
+  todos: TodoInfo[];
   steps: ActivityStep[];
   files: string[];
 }
@@ -106,6 +138,7 @@ export interface Head {
   forkedFrom?: Origin;
   compactions?: (string | null)[];
   activity?: Activity;
+  changes?: ChangeCount;
   skipped?: number;
   pinned?: boolean;
   other?: SessionInfo;
@@ -152,10 +185,14 @@ export interface TurnParams {
   path?: number[];
   query?: string;
   tools?: boolean;
+  unfold?: boolean;
+  match?: number;
+  call?: number[];
   reveal?: boolean;
 }
 
 export interface PromptPart {
+  index: number;
   html: string;
   pastedLines: number;
   matched: boolean;
@@ -163,18 +200,24 @@ export interface PromptPart {
 
 export interface Step {
   index: number;
-  kind: "text" | "thinking" | "output" | "error" | "interrupted" | "nudge" | "call";
+  kind: "text" | "thinking" | "output" | "error" | "interrupted" | "nudge" | "call" | "chapter" | "run";
   matched: boolean;
   html?: string;
   name?: string;
   outcome?: "pending" | "ok" | "failed" | "refused" | "interrupted" | "unrecorded";
   subagent?: boolean;
+  sought?: boolean;
   cut?: boolean;
+  folder?: string;
+  title?: string;
+  size?: number;
+  failures?: number;
 }
 
 export interface Fold {
   size: number;
   matched: boolean;
+  failures: number;
 }
 
 export interface FileInfo {
@@ -184,19 +227,15 @@ export interface FileInfo {
   removed: number;
 }
 
-export interface TodoInfo {
-  text: string;
-  state: "pending" | "active" | "done";
-}
-
 export interface Card {
-  call?: number;
+  kind: "plan" | "todos" | "question" | "refusal" | "exchange" | "trouble";
   html?: string;
-  outcome?: "pending" | "ok" | "failed" | "refused" | "interrupted" | "unrecorded";
-  todos?: TodoInfo[];
-  question?: string;
-  refused?: string;
   reply?: string;
+  call?: number;
+  outcome?: "pending" | "ok" | "failed" | "refused" | "interrupted" | "unrecorded";
+  matched?: boolean;
+  todos?: TodoInfo[];
+  agent?: string;
 }
 
 export interface TurnInfo {
@@ -217,8 +256,12 @@ export interface FoldParams {
   path?: number[];
   query?: string;
   tools?: boolean;
+  unfold?: boolean;
+  match?: number;
+  call?: number[];
   reveal?: boolean;
   fold: "thinking" | "earlier";
+  groups?: number[];
   start: number | null;
   count: number;
 }
@@ -236,8 +279,11 @@ export interface PartParams {
   path?: number[];
   query?: string;
   tools?: boolean;
+  unfold?: boolean;
+  match?: number;
+  call?: number[];
   reveal?: boolean;
-  part: "prompt" | "answer" | "segment" | "input" | "output" | "plan" | "commit";
+  part: "prompt" | "answer" | "segment" | "input" | "output" | "plan" | "reply" | "commit";
   index?: number;
   block?: number;
 }
@@ -248,6 +294,9 @@ export interface CallParams {
   path?: number[];
   query?: string;
   tools?: boolean;
+  unfold?: boolean;
+  match?: number;
+  call?: number[];
   reveal?: boolean;
   index: number;
 }
@@ -268,7 +317,6 @@ export interface CallInfo {
   input: Excerpt;
   output: Excerpt;
   hasSecrets: boolean;
-  trouble?: string;
 }
 
 export interface ImageInfo {
@@ -291,7 +339,7 @@ export interface Filtered {
   query: string;
   first: string | null;
   matching: number[];
-  unfold: number[];
+  counts: number[];
   matches: number;
 }
 
@@ -301,6 +349,9 @@ export interface FileParams {
   path?: number[];
   query?: string;
   tools?: boolean;
+  unfold?: boolean;
+  match?: number;
+  call?: number[];
   reveal?: boolean;
   file: number;
 }
@@ -333,6 +384,7 @@ export interface SessionList {
 }
 
 export interface Preview {
+  title: string;
   first: string;
   last: string;
   prompts: number;

@@ -1,3 +1,5 @@
+import type { TurnName } from "../shared/messages";
+
 export interface PageSetup {
   /** The address of the folder that holds the page's script and styles. */
   base: string;
@@ -5,8 +7,8 @@ export interface PageSetup {
   source: string;
   nonce: string;
   reader: boolean;
-  /** The key of the one turn to show. */
-  only?: string;
+  /** The one turn to show. */
+  only?: TurnName;
 }
 
 /** The CSP is the third defence against transcript text: only our script runs, and nothing remote loads. */
@@ -29,7 +31,7 @@ export function pageHtml({ base, source, nonce, reader, only }: PageSetup): stri
 <link rel="stylesheet" href="${base}/main.css">
 </head>
 <body>
-<main id="root" data-mode="${reader ? "reader" : "sidebar"}" data-only="${encodeURIComponent(only ?? "")}"></main>
+<main id="root" data-mode="${reader ? "reader" : "sidebar"}" data-only="${only ? encodeURIComponent(JSON.stringify(only)) : ""}"></main>
 <script nonce="${nonce}" src="${base}/main.js"></script>
 </body>
 </html>`;

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { Target, ToPage } from "../shared/messages";
 import { Page, type Shell } from "./page";
+import type { Readers } from "./readers";
 
 const VIEW = "sessionOutline.outline";
 const FEED = "sidebar";
@@ -12,7 +13,10 @@ export class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
   private held: ToPage[] = [];
   private readonly listeners: vscode.Disposable[];
 
-  constructor(private readonly shell: Shell) {
+  constructor(
+    private readonly shell: Shell,
+    private readonly readers: Readers,
+  ) {
     this.listeners = [
       vscode.window.registerWebviewViewProvider(VIEW, this),
       shell.sidecar.on("attention", ({ shown }) => (this.shown = shown)),
@@ -21,6 +25,7 @@ export class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
 
   resolveWebviewView(view: vscode.WebviewView): void {
     const page = (this.page = new Page(this.shell, view.webview, { view: FEED }));
+    page.onChosen((target) => this.readers.goTo(target));
     for (const message of this.held.splice(0)) page.post(message);
     view.onDidChangeVisibility(() => {
       if (!view.visible) page.hidden();

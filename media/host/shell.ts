@@ -8,8 +8,11 @@ export interface Saved {
   session?: string;
   folds?: [string, boolean][];
   active?: string;
-  /** The first item on screen and how far it is scrolled past, unless the list is at its end. */
+  /** An item on screen and how far it is scrolled past, unless the list is at its end. */
   top?: [string, number];
+  atEnd?: boolean;
+  /** In a reader, the one turn that it shows. VS Code hands this back when it restores the tab. */
+  only?: TurnName;
 }
 
 declare function acquireVsCodeApi(): {

@@ -1,18 +1,26 @@
 import type { JSX, RefObject } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { Action } from "../controls";
 import { useNow } from "../host/clock";
-import { dayLabel, type Item } from "./items";
+import { dayLabel, indexer, type Item } from "./items";
 import { moveFor } from "./keys";
 import type { Goal } from "./scroll";
-import { useScrolling, useScrollState } from "./scrolling";
+import { useScrolling, useScrollStore } from "./scrolling";
 import { useVirtual } from "./virtual";
 
 export interface ListHandle {
   focus: () => void;
   toEnd: () => void;
-  /** Focus an item, and bring its first match into view once that has loaded. */
-  reveal: (key: string) => void;
+  go: (goal: Goal) => void;
+  /** To be called before every row is closed. */
+  collapsing: () => void;
+}
+
+/** What the rest of the page needs to know of where the list is. */
+export interface Sight {
+  items: Item[];
+  following: boolean;
+  /** Whether the last item is on screen. */
+  showsEnd: boolean;
 }
 
 interface Props {
@@ -21,66 +29,123 @@ interface Props {
   items: Item[];
   startAtEnd: boolean;
   filter?: string;
+  /** The usual height of a closed row. */
+  rowHeight: number;
+  /** The first item that is new since the user last looked. */
+  firstNew?: string;
   isOpen: (item: Item) => boolean;
   setOpen: (item: Item, open: boolean) => void;
-  draw: (item: Item, open: boolean) => JSX.Element;
+  /** A click or Enter on a row. True if that has shown the item elsewhere, so that it need not open here. */
+  choose: (item: Item) => boolean;
+  draw: (item: Item, open: boolean, scrolling: boolean) => JSX.Element;
   otherKeys: (event: KeyboardEvent, item: Item) => void;
-  onVisible: (items: Item[]) => void;
-  onScrolledOrOpen: (scrolledOrOpen: boolean) => void;
+  onSight: (sight: Sight) => void;
 }
+
+const PAGE_OVERLAP = 80;
+/** The keys that also work from inside an open row, and when nothing has the keyboard. */
+const MOVES = ["ArrowUp", "ArrowDown", "PageUp", "PageDown", "Home", "End"];
 
 export function List(props: Props): JSX.Element {
   const { session, items, isOpen, setOpen, filter } = props;
   const scroller = useRef<HTMLDivElement>(null);
-  const [scroll, dispatch] = useScrollState(session, props.startAtEnd);
+  const store = useScrollStore(session, props.startAtEnd);
+  const { dispatch, state: scroll } = store;
   const following = scroll.position.mode === "following";
   const selectedKeys = useSelectedKeys();
   const now = useNow(60_000);
 
-  const indexOf = (key?: string) => (key ? items.findLastIndex((item) => item.key === key) : -1);
-  const active = useMemo(() => indexOf(scroll.active), [items, scroll.active]);
-  const selected = useMemo(() => selectedKeys.map(indexOf), [items, selectedKeys]);
-  const virtual = useVirtual(scroller, items, isOpen, [active, ...selected], following);
-  const onScroll = useScrolling({ scroller, virtual, items, filter, active, scroll, dispatch });
-  const shown = virtual.getVirtualItems();
-  const tabStop = active >= 0 ? active : (virtual.range?.endIndex ?? 0);
+  const indexOf = useMemo(() => indexer(items), [items]);
+  const active = indexOf(scroll.active);
+  const goalKey = scroll.position.mode === "seeking" ? scroll.position.goal.key : undefined;
+  const kept = [scroll.active, scroll.anchor?.key, goalKey, ...selectedKeys].map(indexOf);
+  const virtual = useVirtual(scroller, items, isOpen, { kept, rowHeight: props.rowHeight, startAtEnd: following });
 
-  const go = (goal: Goal) => dispatch({ type: "sought", goal });
-  const toEnd = () => dispatch({ type: "jumpedToEnd" });
+  useLayoutEffect(() => dispatch({ type: filter ? "filtered" : "unfiltered" }), [filter]);
+  useLayoutEffect(() => {
+    const keyboardIsLost = active < 0 && document.hasFocus() && document.activeElement === document.body;
+    if (keyboardIsLost) dispatch({ type: "activeLeft", keys: items.map((item) => item.key) });
+    else dispatch({ type: "activeAt", index: active });
+  }, [active]);
+  useLayoutEffect(() => {
+    dispatch(selectedKeys[0] ? { type: "selected", place: placeOf(selectedKeys[0]) } : { type: "deselected" });
+  }, [selectedKeys[0]]);
+  const { onScroll, placeOf } = useScrolling({ scroller, virtual, indexOf, store });
+
+  const shown = virtual.getVirtualItems();
+  const { startIndex = 0, endIndex = 0 } = virtual.range ?? {};
+  const tabStop = active >= 0 ? active : following ? endIndex : startIndex;
+  const go = (goal: Goal) => dispatch({ type: "sought", goal, from: placeOf() });
+  const focus = () => items[tabStop] && go({ key: items[tabStop].key, align: "nearest", focus: true });
   props.handle.current = {
-    toEnd,
-    focus: () => items[tabStop] && go({ key: items[tabStop].key, focus: true }),
-    reveal: (key) => go({ key, focus: true, offset: 0, match: true }),
+    go,
+    focus,
+    toEnd: () => dispatch({ type: "jumpedToEnd" }),
+    collapsing: () => dispatch({ type: "collapsed" }),
   };
 
-  const onScreen = shown.flatMap(({ index }) => items[index] ?? []);
-  useLayoutEffect(() => props.onVisible(onScreen), [items, shown.map(({ index }) => index).join()]);
-  const scrolledOrOpen = !following || onScreen.some(isOpen);
-  useEffect(() => props.onScrolledOrOpen(scrolledOrOpen), [scrolledOrOpen]);
+  const showsEnd = following || endIndex >= items.length - 1;
+  useLayoutEffect(
+    () => props.onSight({ items: shown.flatMap(({ index }) => items[index] ?? []), following, showsEnd }),
+    [items, shown.map(({ index }) => index).join(), following, showsEnd],
+  );
+
+  const toggle = (item: Item, open: boolean) => {
+    const place = placeOf(item.key);
+    // A row that is closed from its sticky prompt has its own start above the screen.
+    const from = place && { key: item.key, offset: Math.min(place.offset, 0) };
+    dispatch(
+      open ? { type: "sought", goal: { key: item.key, align: "nearest" }, from } : { type: "touched", place: from },
+    );
+    setOpen(item, open);
+  };
 
   const onKeyDown = (event: KeyboardEvent, item: Item, index: number) => {
-    if (event.target !== event.currentTarget) {
-      if (event.key === "Escape") go({ key: item.key, focus: true });
-      return;
-    }
-    const page = Math.max(1, (virtual.range?.endIndex ?? 0) - (virtual.range?.startIndex ?? 0));
+    const isOnRow = event.target === event.currentTarget;
+    if (!isOnRow && event.key === "Escape") return go({ key: item.key, align: "nearest", focus: true });
+    if (!isOnRow && !MOVES.includes(event.key)) return undefined;
+    const element = scroller.current;
+    const { start = 0, end = 0 } = virtual.measurementsCache[index] ?? {};
+    const [top, height] = [element?.scrollTop ?? 0, element?.clientHeight ?? 0];
+    const page = Math.max(1, endIndex - startIndex);
+    const view = {
+      items,
+      isOpen,
+      page,
+      cutAbove: start < top - 1 && end > top,
+      cutBelow: end > top + height + 1 && start < top + height,
+    };
     const plain = !event.ctrlKey && !event.metaKey && !event.altKey;
-    const move = plain ? moveFor(event.key, items, index, isOpen(item), page) : undefined;
+    const move = plain ? moveFor(event.key, index, view) : undefined;
     if (!move) return props.otherKeys(event, item);
     event.preventDefault();
-    if ("open" in move) {
-      dispatch({ type: "touched" });
-      setOpen(item, move.open);
-    } else go({ key: items[move.to]?.key ?? item.key, focus: true });
+    if ("pages" in move) return element?.scrollBy(0, move.pages * Math.max(height - PAGE_OVERLAP, height / 2));
+    if ("to" in move) return go({ key: items[move.to]?.key ?? item.key, align: move.align ?? "nearest", focus: true });
+    return event.key === "Enter" && props.choose(item) ? undefined : toggle(item, move.open);
   };
 
-  const onClick = ({ target }: MouseEvent, item: Item) => {
-    if ((target as Element).closest(".row, .fold-label, .more")) dispatch({ type: "touched" });
-    if ((target as Element).closest(".row")) setOpen(item, !isOpen(item));
+  const latestFocus = useRef(focus);
+  latestFocus.current = focus;
+  useEffect(() => {
+    // VS Code gives the keyboard to the page as a whole, as on Show Outline.
+    const takeKeyboard = (event: KeyboardEvent) => {
+      if (event.target !== document.body || !MOVES.includes(event.key)) return;
+      event.preventDefault();
+      latestFocus.current();
+    };
+    document.addEventListener("keydown", takeKeyboard);
+    return () => document.removeEventListener("keydown", takeKeyboard);
+  }, []);
+
+  const onClick = (event: MouseEvent, item: Item) => {
+    const target = event.target as Element;
+    if (target.closest(".fold-label, .more")) dispatch({ type: "touched", place: placeOf(item.key) });
+    if (!target.closest(".row") || target.closest("button")) return;
+    if (target.closest(".twisty") || !props.choose(item)) toggle(item, !isOpen(item));
   };
 
   return (
-    <div class={filter ? "list filtered" : "list"}>
+    <div class="list">
       <div ref={scroller} class="scroller" onScroll={onScroll}>
         <div
           role={items.length ? "tree" : undefined}
@@ -110,18 +175,14 @@ export function List(props: Props): JSX.Element {
                   onKeyDown={(event) => onKeyDown(event, item, index)}
                 >
                   {item.day !== undefined && <div class="day">{dayLabel(item.day, now)}</div>}
-                  {props.draw(item, isOpen(item))}
+                  {item.key === props.firstNew && <div class="day new">New since you looked</div>}
+                  {props.draw(item, isOpen(item), virtual.isScrolling && !following)}
                 </div>
               )
             );
           })}
         </div>
       </div>
-      {!following && (virtual.range?.endIndex ?? 0) < items.length - 1 && (
-        <div class="latest">
-          <Action icon="arrow-down" label="Jump to Latest" act={toEnd} />
-        </div>
-      )}
     </div>
   );
 }
@@ -133,7 +194,8 @@ function useSelectedKeys(): (string | undefined)[] {
     const noteSelection = () => {
       const selection = getSelection();
       const ends = selection?.isCollapsed === false ? [selection.anchorNode, selection.focusNode] : [];
-      const now = ends.map((node) => node?.parentElement?.closest<HTMLElement>(".item")?.dataset.key);
+      const elements = ends.map((node) => (node instanceof Element ? node : node?.parentElement));
+      const now = elements.map((element) => element?.closest<HTMLElement>(".item")?.dataset.key);
       setKeys((old) => (old.join() === now.join() ? old : now));
     };
     document.addEventListener("selectionchange", noteSelection);

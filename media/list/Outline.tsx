@@ -1,20 +1,24 @@
 import type { JSX, RefObject } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { Target } from "../../extension/shared/messages";
+import type { Surroundings, Target } from "../../extension/shared/messages";
 import type { SessionInfo } from "../../extension/shared/protocol";
-import { counted } from "../../extension/shared/words";
-import { Action, Failure } from "../controls";
-import type { Feed } from "../host/feed";
+import { Failure } from "../controls";
 import { FoldsContext, useFolds } from "../folds";
-import { useFilter, useMarks } from "./filter";
-import { groupKey, type Item, itemsOf, turnKey } from "./items";
-import { List, type ListHandle } from "./List";
-import { Compaction, Rewound, TurnRow } from "./rows";
+import type { Feed } from "../host/feed";
 import { ask, post, useMessages } from "../host/shell";
+import type { Highlight } from "../turn/Turn";
+import { Compaction, Rewound } from "./dividers";
+import { useFilter, useMarks, useStepping } from "./filter";
+import { FilterBox } from "./FilterBox";
+import { groupKey, type Item, itemsOf, turnKey, type TurnItem } from "./items";
+import { List, type ListHandle, type Sight } from "./List";
+import { useFirstNewRow } from "./newSince";
+import { TurnRow } from "./TurnRow";
 
 interface Props {
   feed: Feed;
   session: SessionInfo;
+  surroundings: Surroundings;
   query: string;
   setQuery: (query: string) => void;
   reader: boolean;
@@ -25,40 +29,61 @@ interface Props {
   setScrolledOrOpen: (scrolledOrOpen: boolean) => void;
 }
 
+const ROW_HEIGHT = { compact: 24, full: 58 };
+
 /** One session's filter and list. */
 export function Outline(props: Props): JSX.Element {
-  const { feed, session, setQuery, reader, only, target, clearTarget, wantsFilter } = props;
+  const { feed, session, surroundings, setQuery, reader, only, target, clearTarget, wantsFilter } = props;
   const { rows, head, snapshots } = feed;
   const typed = props.query.trim();
   const list = useRef<ListHandle>(null);
   const input = useRef<HTMLInputElement>(null);
-  const [visible, setVisible] = useState<Item[]>([]);
+  const [sight, setSight] = useState<Sight>({ items: [], following: !reader, showsEnd: false });
 
   const version = `${String(snapshots)} ${String(feed.rowUpdates)}`;
   const { found, error } = useFilter(session.id, typed, rows, version);
   // Rows are marked for the query that chose them, so that their requests never stand in front of the filter's.
   const query = found?.query ?? "";
-  const marks = useMarks(session.id, query, visible, version);
   const folds = useFolds(session.id, query);
+  const { current, ordinal, step } = useStepping(typed, found, rows, (row) => {
+    folds.forget(turnKey(row));
+    list.current?.go({ key: turnKey(row), align: "match" });
+  });
+  const marks = useMarks(session.id, query, sight.items, version);
+
   const compactions = head?.compactions ?? [];
   const items = useMemo(() => {
     const chosen = only === undefined ? found?.matching : [rows.findIndex((row) => row.key === only)];
     return itemsOf(rows, compactions, chosen, folds.isOpen);
   }, [rows, JSON.stringify(compactions), found, folds.version]);
-  const opensUnasked = (item: Item) => item.kind === "turn" && (reader || found?.unfold.has(item.index) === true);
+  const opensUnasked = (item: Item) => item.kind === "turn" && (query ? item.row.key === current?.turn : reader);
   const isOpen = (item: Item) => folds.isOpen(item.key, opensUnasked(item));
+  const scrolledOrOpen = !sight.following || sight.items.some(isOpen);
+  useEffect(() => props.setScrolledOrOpen(scrolledOrOpen), [scrolledOrOpen]);
 
+  const running = session.status === "working" || session.status === "waiting";
+  const watching = surroundings.focused && sight.showsEnd && !query && only === undefined;
+  const firstNew = useFirstNewRow(session.id, rows, { running, watching, lastSeen: surroundings.lastSeen[session.id] });
+
+  const type = (text: string) => {
+    clearTarget();
+    setQuery(text);
+  };
   const focusFilter = () => {
     wantsFilter.current = false;
     input.current?.focus();
     input.current?.select();
   };
-  useMessages(({ type }) => {
-    if (type === "filter") focusFilter();
-    if (type === "collapse") folds.collapse(items.filter(opensUnasked).map((item) => item.key));
-    if (type === "latest") {
-      setQuery("");
-      list.current?.toEnd();
+  const jumpToLatest = () => {
+    setQuery("");
+    list.current?.toEnd();
+  };
+  useMessages((message) => {
+    if (message.type === "filter") focusFilter();
+    if (message.type === "latest") jumpToLatest();
+    if (message.type === "collapse") {
+      list.current?.collapsing();
+      folds.collapse(items.filter(opensUnasked).map((item) => item.key));
     }
   });
   useEffect(() => {
@@ -76,24 +101,14 @@ export function Outline(props: Props): JSX.Element {
   const targetIndex = useMemo(() => (target ? rows.findIndex((row) => row.key === target.turn) : -1), [target, rows]);
   const targetRow = rows[targetIndex];
   useLayoutEffect(() => {
-    if (!target || !targetRow) return;
+    if (!target || !targetRow || query) return;
     if (targetRow.rewound) folds.set(groupKey(rows, targetIndex), true);
-    folds.open(turnKey(targetRow));
-    list.current?.reveal(turnKey(targetRow));
-  }, [target, targetRow?.key]);
+    folds.forget(turnKey(targetRow));
+    folds.set(turnKey(targetRow), true);
+    const align = target.query || target.call ? "match" : "start";
+    list.current?.go({ key: turnKey(targetRow), align, focus: !target.inBackground });
+  }, [target, targetRow?.key, query]);
 
-  const type = (text: string) => {
-    clearTarget();
-    setQuery(text);
-  };
-  // The sidecar folds a session's text for its first query, which need not wait for the first key.
-  const prepareFilter = () => void (typed || ask("filter", { session: session.id, query: "" }).catch(() => undefined));
-  const filterKeys = (event: KeyboardEvent) => {
-    if (event.isComposing || !["Escape", "ArrowDown", "Enter"].includes(event.key)) return;
-    event.preventDefault();
-    if (event.key === "Escape" && props.query) type("");
-    else list.current?.focus();
-  };
   const otherKeys = (event: KeyboardEvent, item: Item) => {
     const chord = event.ctrlKey || event.metaKey;
     if (event.key === "Escape") type("");
@@ -105,17 +120,31 @@ export function Outline(props: Props): JSX.Element {
     }
   };
 
-  const draw = (item: Item, open: boolean) => {
+  const choose = (item: Item) => {
+    if (reader || item.kind !== "turn" || !surroundings.readers.includes(session.id)) return false;
+    post({
+      type: "chose",
+      target: { session: session.id, turn: item.row.key, query, tools: false, inBackground: true },
+    });
+    return true;
+  };
+
+  const highlightOf = ({ row }: TurnItem): Highlight => {
+    if (target?.turn === row.key) return { query: target.query, tools: target.tools, unfold: true, call: target.call };
+    return { query, match: current?.turn === row.key ? current.match : undefined };
+  };
+  const draw = (item: Item, open: boolean, scrolling: boolean) => {
     if (item.kind === "rewound") return <Rewound count={item.count} open={open} />;
     if (item.kind === "compaction")
       return <Compaction session={session.id} compaction={item.index} {...{ open, version }} />;
     const { key } = item.row;
     return (
       <TurnRow
-        {...{ item, open, snapshots }}
+        {...{ item, open, snapshots, scrolling }}
         session={session.id}
-        highlight={target?.turn === key ? target : { query, tools: false }}
-        marked={marks.get(key)}
+        compact={surroundings.compact}
+        highlight={highlightOf(item)}
+        marks={marks.get(key)}
         status={item.index === rows.length - 1 ? session.status : undefined}
         activity={head?.activity?.turn === key ? head.activity : undefined}
       />
@@ -125,38 +154,26 @@ export function Outline(props: Props): JSX.Element {
   return (
     <FoldsContext.Provider value={folds}>
       {only === undefined && (
-        <div class="filter" role="search">
-          <input
-            ref={input}
-            dir="auto"
-            aria-label="Filter prompts and answers"
-            placeholder="Filter prompts and answers"
-            spellcheck={false}
-            maxLength={1000}
-            value={props.query}
-            onInput={(event) => type(event.currentTarget.value)}
-            onKeyDown={filterKeys}
-            onFocus={prepareFilter}
-          />
-          {props.query && <Action icon="close" label="Clear Filter" act={() => type("")} />}
-        </div>
+        <FilterBox
+          {...{ input, found, ordinal, type, step }}
+          query={props.query}
+          toList={() => list.current?.focus()}
+          // The sidecar folds a session's text for its first query, which need not wait for the first key.
+          prepare={() => void (typed || ask("filter", { session: session.id, query: "" }).catch(() => undefined))}
+          jumpToLatest={sight.showsEnd || !sight.items.length ? undefined : jumpToLatest}
+        />
       )}
-      <p class="count" role="status">
-        {found &&
-          (found.matching.length
-            ? `${counted(found.matches, "match", "matches")} in ${counted(found.matching.length, "prompt")}`
-            : "No matches in this session")}
-      </p>
       <Failure error={error} />
       <List
         handle={list}
         session={session.id}
         startAtEnd={!reader}
         filter={query}
-        onVisible={setVisible}
-        onScrolledOrOpen={props.setScrolledOrOpen}
+        rowHeight={surroundings.compact ? ROW_HEIGHT.compact : ROW_HEIGHT.full}
+        firstNew={firstNew && !query && only === undefined ? turnKey(firstNew) : undefined}
+        onSight={setSight}
         setOpen={(item, open) => folds.set(item.key, open)}
-        {...{ items, isOpen, draw, otherKeys }}
+        {...{ items, isOpen, choose, draw, otherKeys }}
       />
     </FoldsContext.Provider>
   );

@@ -18,6 +18,17 @@ export function groupKey(rows: Row[], index: number): string {
   return `rewound ${rows[index]?.key ?? ""}`;
 }
 
+/** Finds an item's index by its key, or gives -1. The few keys that the list asks about are looked for once. */
+export function indexer(items: Item[]): (key?: string) => number {
+  const known = new Map<string, number>();
+  return (key) => {
+    if (key === undefined) return -1;
+    const index = known.get(key) ?? items.findLastIndex((item) => item.key === key);
+    known.set(key, index);
+    return index;
+  };
+}
+
 /** Indexes into `rows`, for counts that start at the row with the key `first`. */
 export function rowIndexes(rows: Row[], first: string | null, counts: number[]): number[] {
   const start = rows.findIndex((row) => row.key === first);

@@ -1,10 +1,22 @@
 // The keys of VS Code's own trees.
 import type { Item } from "./items";
 
-export type Move = { to: number } | { open: boolean } | undefined;
+export type Move = { to: number; align?: "end" } | { open: boolean } | { pages: 1 | -1 } | undefined;
 
-export function moveFor(key: string, items: Item[], index: number, open: boolean, page: number): Move {
+export interface View {
+  items: Item[];
+  isOpen: (item: Item) => boolean;
+  /** How many items fit on screen. */
+  page: number;
+  /** Whether the item that has the keyboard goes on beyond the top of the screen, and beyond its bottom. */
+  cutAbove: boolean;
+  cutBelow: boolean;
+}
+
+export function moveFor(key: string, index: number, view: View): Move {
+  const { items, isOpen } = view;
   const item = items[index];
+  const open = item !== undefined && isOpen(item);
   const to = (wanted: number) => ({ to: Math.max(0, Math.min(items.length - 1, wanted)) });
   switch (key) {
     case "ArrowDown":
@@ -12,9 +24,9 @@ export function moveFor(key: string, items: Item[], index: number, open: boolean
     case "ArrowUp":
       return to(index - 1);
     case "PageDown":
-      return to(index + page);
+      return view.cutBelow ? { pages: 1 } : to(pageFrom(index, 1, view));
     case "PageUp":
-      return to(index - page);
+      return view.cutAbove ? { pages: -1 } : { ...to(pageFrom(index, -1, view)), align: "end" };
     case "Home":
       return to(0);
     case "End":
@@ -23,7 +35,7 @@ export function moveFor(key: string, items: Item[], index: number, open: boolean
     case " ":
       return { open: !open };
     case "ArrowRight":
-      return open ? to(index + Number(item?.kind === "rewound")) : { open: true };
+      return open ? to(item.kind === "rewound" ? index + 1 : index) : { open: true };
     case "ArrowLeft": {
       const group = item?.kind === "turn" && item.group;
       return open ? { open: false } : to(group ? items.findIndex((other) => other.key === group) : index);
@@ -31,4 +43,13 @@ export function moveFor(key: string, items: Item[], index: number, open: boolean
     default:
       return undefined;
   }
+}
+
+/** A page further on, or the first open item on the way, so that no answer is skipped. */
+function pageFrom(index: number, direction: 1 | -1, { items, isOpen, page }: View): number {
+  for (let steps = 1; steps < page; steps++) {
+    const item = items[index + direction * steps];
+    if (item && isOpen(item)) return index + direction * steps;
+  }
+  return index + direction * page;
 }

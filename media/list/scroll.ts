@@ -1,6 +1,6 @@
 // Where the list is and where it is going, as a pure reducer.
 
-/** An item, and how many pixels of it are scrolled past. */
+/** An item, and how many pixels of it are scrolled past. A negative offset is its distance below the top. */
 export interface Place {
   key: string;
   offset: number;
@@ -8,39 +8,40 @@ export interface Place {
 
 export interface Goal {
   key: string;
-  /** Without one, the list scrolls only as far as it must to show the item. */
-  offset?: number;
+  /** `nearest` scrolls only as far as it must. `match` brings the item's current match into view. */
+  align: "start" | "end" | "nearest" | "match";
   focus?: boolean;
-  /** Go on to the item's first match, once that has loaded. */
-  match?: boolean;
 }
 
 export type Position =
   | { mode: "following" } // At the end, and staying there as rows arrive.
-  | { mode: "anchored" } // Where the user left it.
-  | { mode: "seeking"; goal: Goal }; // Waiting for an item to be in the list, to scroll to it.
+  | { mode: "anchored" } // The anchor stays where it is on screen, whatever changes around it.
+  | { mode: "seeking"; goal: Goal }; // As anchored, but an item is kept in view while it loads and grows.
 
 export interface ScrollState {
   /** Whether a list that comes to rest at its end follows again. A reader's does so only when scrolled there. */
   sticksToEnd: boolean;
   position: Position;
-  /** The first item on screen, unless the list is following. */
-  top?: Place;
-  scrollTop: number;
+  /** None while the list is following, or has not left its start. */
+  anchor?: Place;
+  /** Text is selected, so nothing may move. */
+  holding: boolean;
   /** The item that has the keyboard, and its last known index. */
   active?: string;
   activeIndex: number;
   /** Counts the user's moves. A while after each, the page is to send `settled`. */
   touches: number;
-  beforeFilter?: { top?: Place; active?: string };
+  beforeFilter?: { anchor?: Place; following: boolean; active?: string };
 }
 
 export type ScrollEvent =
-  | { type: "scrolled"; scrollTop: number; atEnd: boolean; top?: Place }
-  | { type: "touched" } // The user opened or closed something.
+  | { type: "scrolled"; movedUp: boolean; atEnd: boolean; top?: Place } // By the user.
+  | { type: "touched"; place?: Place } // The user opened or closed something there.
+  | { type: "selected"; place?: Place }
   | { type: "settled"; atEnd: boolean }
-  | { type: "sought" | "arrived"; goal: Goal }
-  | { type: "jumpedToEnd" | "filtered" | "unfiltered" | "firstItemChanged" }
+  | { type: "sought"; goal: Goal; from?: Place }
+  | { type: "reached"; goal: Goal; place: Place }
+  | { type: "deselected" | "collapsed" | "jumpedToEnd" | "filtered" | "unfiltered" }
   | { type: "focused"; key: string }
   | { type: "activeAt"; index: number }
   | { type: "activeLeft"; keys: string[] }; // The item with the keyboard is not among the list's `keys` any more.
@@ -48,37 +49,42 @@ export type ScrollEvent =
 const FOLLOWING: Position = { mode: "following" };
 const ANCHORED: Position = { mode: "anchored" };
 
-export function initialScroll(sticksToEnd: boolean, top?: Place, active?: string): ScrollState {
-  const state = { sticksToEnd, top, scrollTop: 0, active, activeIndex: -1, touches: 0 };
-  if (top) return { ...state, position: { mode: "seeking", goal: top } };
-  return { ...state, position: sticksToEnd ? FOLLOWING : ANCHORED };
+export function initialScroll(
+  sticksToEnd: boolean,
+  saved: { anchor?: Place; atEnd?: boolean; active?: string },
+): ScrollState {
+  const { anchor, atEnd = sticksToEnd, active } = saved;
+  const position = atEnd && !anchor ? FOLLOWING : ANCHORED;
+  return { sticksToEnd, position, anchor, holding: false, active, activeIndex: -1, touches: 0 };
 }
 
 export function nextScroll(state: ScrollState, event: ScrollEvent): ScrollState {
-  const { position } = state;
+  const { position, anchor } = state;
   switch (event.type) {
     case "scrolled":
       return scrolled(state, event);
     case "touched":
-      // What the user opens stays where it is, also if it grows.
-      return { ...state, position: ANCHORED, touches: state.touches + 1 };
+      return touched({ ...state, position: ANCHORED, anchor: event.place ?? anchor });
+    case "selected":
+      return { ...state, position: ANCHORED, anchor: event.place ?? anchor, holding: true };
+    case "deselected":
+      return state.holding ? touched({ ...state, holding: false }) : state;
     case "settled":
-      return event.atEnd && state.sticksToEnd && position.mode === "anchored" ? following(state) : state;
+      return event.atEnd && mayFollowAgain(state) ? following(state) : state;
     case "sought":
-      return seeking(state, event.goal);
-    case "arrived":
-      return position.mode === "seeking" && position.goal === event.goal ? { ...state, position: ANCHORED } : state;
+      return seeking({ ...state, anchor: event.from ?? anchor }, event.goal);
+    case "reached":
+      return position.mode === "seeking" && position.goal === event.goal ? { ...state, anchor: event.place } : state;
+    case "collapsed":
+      // The row whose answer was being read comes to the top.
+      if (!anchor) return state;
+      return { ...state, position: ANCHORED, anchor: { key: anchor.key, offset: Math.min(anchor.offset, 0) } };
     case "jumpedToEnd":
-      return following(state);
+      return following({ ...state, holding: false, beforeFilter: undefined });
     case "filtered":
-      // A filter starts at its newest match.
-      return following({ ...state, beforeFilter: state.beforeFilter ?? { top: state.top, active: state.active } });
+      return filtered(state);
     case "unfiltered":
       return unfiltered(state);
-    case "firstItemChanged":
-      // Rows that come or go above the screen must not move what is on it.
-      if (position.mode !== "anchored" || !state.top || state.beforeFilter) return state;
-      return { ...state, position: { mode: "seeking", goal: state.top } };
     case "focused":
       return { ...state, active: event.key };
     case "activeAt":
@@ -88,43 +94,68 @@ export function nextScroll(state: ScrollState, event: ScrollEvent): ScrollState 
   }
 }
 
-function following(state: ScrollState): ScrollState {
-  return { ...state, position: FOLLOWING, top: undefined };
-}
-
-function seeking(state: ScrollState, goal: Goal): ScrollState {
-  const active = goal.focus ? goal.key : state.active;
-  return { ...state, position: { mode: "seeking", goal }, active, touches: state.touches + 1 };
-}
-
-function scrolled(state: ScrollState, { scrollTop, atEnd, top }: ScrollEvent & { type: "scrolled" }): ScrollState {
-  // Content can grow between our own scrolling and its event, so only a move upwards leaves the end.
-  const movedUp = scrollTop < state.scrollTop;
-  const moved = { ...state, scrollTop };
-  switch (state.position.mode) {
-    case "following":
-      return movedUp && !atEnd ? { ...moved, position: ANCHORED, top } : moved;
-    case "anchored":
-      return atEnd && !movedUp ? following(moved) : { ...moved, top };
-    case "seeking":
-      return { ...moved, top };
+/** Where to scroll to, from `scrollTop`, so that a range is aligned in a window of some height. */
+export function aligned(align: Goal["align"], start: number, end: number, scrollTop: number, height: number): number {
+  switch (align) {
+    case "start":
+      return start;
+    case "end":
+      return Math.max(end - height, Math.min(scrollTop, start));
+    case "nearest":
+      return Math.min(start, Math.max(scrollTop, end - height));
+    case "match": {
+      // The top of the window may be under the turn's prompt, which stays in sight.
+      const isInSight = start >= scrollTop + height / 4 && end <= scrollTop + height;
+      return isInSight ? scrollTop : start - height / 2;
+    }
   }
 }
 
-/** Clearing the filter goes to the row that was chosen under it, or else back to where the list was. */
+function following(state: ScrollState): ScrollState {
+  return { ...state, position: FOLLOWING, anchor: undefined };
+}
+
+function touched(state: ScrollState): ScrollState {
+  return { ...state, touches: state.touches + 1 };
+}
+
+function seeking(state: ScrollState, goal: Goal): ScrollState {
+  return touched({ ...state, position: { mode: "seeking", goal }, active: goal.focus ? goal.key : state.active });
+}
+
+function mayFollowAgain({ sticksToEnd, holding, beforeFilter, position }: ScrollState): boolean {
+  const showsMatch = position.mode === "seeking" && position.goal.align === "match";
+  return sticksToEnd && !holding && !beforeFilter && !showsMatch;
+}
+
+function scrolled(state: ScrollState, { movedUp, atEnd, top }: ScrollEvent & { type: "scrolled" }): ScrollState {
+  // A list that shrinks, or a window that grows, also moves up to the end.
+  const staysAtEnd = state.position.mode === "following" && (atEnd || !movedUp);
+  const reachesEnd = atEnd && !movedUp && !state.holding && !state.beforeFilter;
+  return staysAtEnd || reachesEnd ? following(state) : { ...state, position: ANCHORED, anchor: top };
+}
+
+/** A filter starts at its first match. */
+function filtered(state: ScrollState): ScrollState {
+  const { anchor, active, position } = state;
+  const beforeFilter = state.beforeFilter ?? { anchor, active, following: position.mode === "following" };
+  return { ...state, position: ANCHORED, anchor: undefined, beforeFilter };
+}
+
+/** Clearing the filter stays at the row that was chosen under it, or else goes back to where the list was. */
 function unfiltered(state: ScrollState): ScrollState {
-  const { beforeFilter, active } = state;
+  const { beforeFilter, active, position } = state;
   if (!beforeFilter) return state;
   const cleared = { ...state, beforeFilter: undefined };
-  if (state.position.mode === "seeking") return cleared;
-  if (active && active !== beforeFilter.active) return seeking(cleared, { key: active, offset: 0 });
-  return beforeFilter.top ? seeking(cleared, beforeFilter.top) : following(cleared);
+  if (position.mode === "seeking" && position.goal.align === "match" && position.goal.focus) return cleared;
+  if (active && active !== beforeFilter.active) return seeking(cleared, { key: active, align: "start" });
+  return beforeFilter.following ? following(cleared) : { ...cleared, position: ANCHORED, anchor: beforeFilter.anchor };
 }
 
 /** The keyboard goes to the item that stood before it, such as the group that was closed. */
 function activeLeft(state: ScrollState, keys: string[]): ScrollState {
   const gone = { ...state, activeIndex: -1 };
   const neighbour = keys[Math.max(0, Math.min(state.activeIndex, keys.length) - 1)];
-  if (state.activeIndex < 0 || neighbour === undefined || state.position.mode === "seeking") return gone;
-  return seeking(gone, { key: neighbour, focus: true });
+  if (state.activeIndex < 0 || neighbour === undefined) return gone;
+  return seeking(gone, { key: neighbour, align: "nearest", focus: true });
 }

@@ -1,108 +1,155 @@
 // Connects the scroll state to the page: turns what happens into events, and scrolls as the state says.
-import type { RefObject, TargetedEvent } from "preact";
+import type { RefObject } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { save, saved } from "../host/shell";
-import type { Item } from "./items";
-import { type Goal, initialScroll, nextScroll, type ScrollEvent, type ScrollState } from "./scroll";
+import {
+  aligned,
+  type Goal,
+  initialScroll,
+  nextScroll,
+  type Place,
+  type ScrollEvent,
+  type ScrollState,
+} from "./scroll";
 import { isAtEnd, type Virtual } from "./virtual";
-
-type Dispatch = (event: ScrollEvent) => void;
 
 /** How long after a touch the list has taken its new size. */
 const SETTLE_MS = 400;
-const MATCH_WAIT_MS = 2000;
+
+export interface ScrollStore {
+  /** Always the latest, also between two drawings. */
+  readonly state: ScrollState;
+  dispatch: (event: ScrollEvent) => void;
+}
 
 /** As `useReducer`, but it saves the place, and plain scrolling does not draw the list again. */
-export function useScrollState(session: string, sticksToEnd: boolean): [ScrollState, Dispatch] {
-  const [drawn, setDrawn] = useState(() => {
-    const { top, active } = saved(session);
-    return initialScroll(sticksToEnd, top && { key: top[0], offset: top[1] }, active);
+export function useScrollStore(session: string, sticksToEnd: boolean): ScrollStore {
+  const [, setDrawn] = useState<ScrollState>();
+  const [store] = useState(() => {
+    const { top, atEnd, active } = saved(session);
+    const made = {
+      state: initialScroll(sticksToEnd, { anchor: top && { key: top[0], offset: top[1] }, atEnd, active }),
+      dispatch: (event: ScrollEvent) => {
+        const old = made.state;
+        const state = (made.state = nextScroll(old, event));
+        if (state === old) return;
+        if (!state.beforeFilter) savePlace(session, state);
+        const isQuiet = ["scrolled", "reached", "activeAt"].includes(event.type) && state.position === old.position;
+        if (!isQuiet) setDrawn(state);
+      },
+    };
+    return made;
   });
-  const latest = useRef(drawn);
-  const dispatch = (event: ScrollEvent) => {
-    const old = latest.current;
-    const state = (latest.current = nextScroll(old, event));
-    const { top, active } = state;
-    if (top !== old.top || active !== old.active) save(session, { top: top && [top.key, top.offset], active });
-    if (state.position !== old.position || active !== old.active || state.touches !== old.touches) setDrawn(state);
-  };
-  return [latest.current, dispatch];
+  return store;
+}
+
+function savePlace(session: string, { anchor, position, active }: ScrollState): void {
+  save(session, { top: anchor && [anchor.key, anchor.offset], atEnd: position.mode === "following", active });
 }
 
 interface Parts {
   scroller: RefObject<HTMLElement | null>;
   virtual: Virtual;
-  items: Item[];
-  filter?: string;
-  /** The index of the item that has the keyboard, or -1. */
-  active: number;
-  scroll: ScrollState;
-  dispatch: Dispatch;
+  indexOf: (key?: string) => number;
+  store: ScrollStore;
 }
 
-/** Returns the handler for the scroller's own events. */
-export function useScrolling(parts: Parts): (event: TargetedEvent<HTMLDivElement>) => void {
-  const { scroller, virtual, items, filter, active, scroll, dispatch } = parts;
-  const { position, top } = scroll;
+export interface Scrolling {
+  onScroll: () => void;
+  /** Where an item is on screen now. Without a key, the first one that is. */
+  placeOf: (key?: string) => Place | undefined;
+}
 
-  useLayoutEffect(() => {
-    if (top && items.some((item) => item.key === top.key)) dispatch({ type: "firstItemChanged" });
-  }, [items[0]?.key]);
-  useLayoutEffect(() => dispatch({ type: filter ? "filtered" : "unfiltered" }), [filter]);
-  useLayoutEffect(() => {
-    const keyboardIsLost = document.hasFocus() && document.activeElement === document.body;
-    const keys = () => items.map((item) => item.key);
-    dispatch(active < 0 && keyboardIsLost ? { type: "activeLeft", keys: keys() } : { type: "activeAt", index: active });
-  }, [active]);
-  useEffect(() => {
-    if (!scroll.touches) return undefined;
-    const settle = () => dispatch({ type: "settled", atEnd: scroller.current !== null && isAtEnd(scroller.current) });
-    const timer = setTimeout(settle, SETTLE_MS);
-    return () => clearTimeout(timer);
-  }, [scroll.touches]);
+export function useScrolling({ scroller, virtual, indexOf, store }: Parts): Scrolling {
+  const { dispatch } = store;
+  /** Where the list was last known to be. A difference from it is the user's doing. */
+  const known = useRef(0);
+  const focused = useRef<Goal | undefined>(undefined);
+  const measured = (key?: string) => virtual.measurementsCache[indexOf(key)];
 
-  useLayoutEffect(() => {
+  const placeOf = (key?: string) => {
+    const scrollTop = scroller.current?.scrollTop ?? 0;
+    const item = key === undefined ? virtual.getVirtualItemForOffset(scrollTop) : measured(key);
+    return item && { key: String(item.key), offset: scrollTop - item.start };
+  };
+
+  const anchoredTop = ({ anchor }: ScrollState, otherwise: number) => {
+    if (!anchor) return 0;
+    const item = measured(anchor.key);
+    return item ? item.start + Math.min(anchor.offset, item.size - 1) : otherwise;
+  };
+
+  const soughtTop = (goal: Goal, from: number, element: HTMLElement) => {
+    const [item, row] = [measured(goal.key), virtual.elementsCache.get(goal.key)];
+    if (!item) return from;
+    if (goal.focus && row && focused.current !== goal) {
+      focused.current = goal;
+      row.focus({ preventScroll: true });
+    }
+    const mark = goal.align === "match" && row ? matchIn(row) : null;
+    if (!row || !mark)
+      return aligned(goal.align === "match" ? "nearest" : goal.align, item.start, item.end, from, element.clientHeight);
+    const { top, bottom } = mark.getBoundingClientRect();
+    const shift = item.start - row.getBoundingClientRect().top;
+    return aligned("match", top + shift, bottom + shift, from, element.clientHeight);
+  };
+
+  const place = () => {
     const element = scroller.current;
     if (!element) return;
-    if (position.mode === "following" && !isAtEnd(element)) element.scrollTop = element.scrollHeight;
-    if (position.mode !== "seeking") return;
-    const index = items.findLastIndex((item) => item.key === position.goal.key);
-    if (index < 0) return;
-    dispatch({ type: "arrived", goal: position.goal });
-    scrollTo(position.goal, index, virtual, element);
-  });
-
-  return ({ currentTarget: element }) => {
-    const { scrollTop } = element;
-    const first = virtual.getVirtualItemForOffset(scrollTop);
-    const place = first && { key: String(first.key), offset: scrollTop - first.start };
-    dispatch({ type: "scrolled", scrollTop, atEnd: isAtEnd(element), top: place });
+    const { position, holding } = store.state;
+    // The user may have scrolled since the last event. A list that has shrunk has moved too, but not by their doing.
+    const drift = isAtEnd(element) && element.scrollTop < known.current ? 0 : element.scrollTop - known.current;
+    virtual.getTotalSize(); // Brings the measurements up to date.
+    let target = anchoredTop(store.state, known.current);
+    if (position.mode === "following") target = drift <= -1 ? known.current : element.scrollHeight;
+    if (position.mode === "seeking") target = soughtTop(position.goal, target, element);
+    const content = element.firstElementChild as HTMLElement;
+    content.style.minHeight = holding ? `${String(target + element.clientHeight)}px` : "";
+    if (Math.abs(element.scrollTop - (target + drift)) >= 1) element.scrollTop = target + drift;
+    known.current = element.scrollTop - drift;
+    const sought = position.mode === "seeking" && measured(position.goal.key);
+    if (sought) {
+      dispatch({
+        type: "reached",
+        goal: position.goal,
+        place: { key: position.goal.key, offset: target - sought.start },
+      });
+    }
   };
+  const latestPlace = useRef(place);
+  latestPlace.current = place;
+  useLayoutEffect(place);
+
+  // A match can appear without anything changing its size.
+  const { position, touches } = store.state;
+  const seeksMatch = position.mode === "seeking" && position.goal.align === "match";
+  useLayoutEffect(() => {
+    const observer = new MutationObserver(() => latestPlace.current());
+    if (seeksMatch && scroller.current) observer.observe(scroller.current, { childList: true, subtree: true });
+    return () => observer.disconnect();
+  }, [seeksMatch]);
+
+  useEffect(() => {
+    const settle = (element: HTMLElement | null) => {
+      const isLoading = element?.querySelector(".body:empty") !== null;
+      dispatch({ type: "settled", atEnd: element !== null && !isLoading && isAtEnd(element) });
+    };
+    const timer = touches ? setTimeout(() => settle(scroller.current), SETTLE_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [touches]);
+
+  const onScroll = () => {
+    const element = scroller.current;
+    if (!element || Math.abs(element.scrollTop - known.current) < 1) return;
+    const movedUp = element.scrollTop < known.current;
+    known.current = element.scrollTop;
+    dispatch({ type: "scrolled", movedUp, atEnd: isAtEnd(element), top: placeOf() });
+  };
+  return { onScroll, placeOf };
 }
 
-function scrollTo(goal: Goal, index: number, virtual: Virtual, scroller: HTMLElement): void {
-  const { start = 0, size = 0 } = virtual.measurementsCache[index] ?? {};
-  if (goal.offset) virtual.scrollToOffset(start + goal.offset);
-  else virtual.scrollToIndex(index, { align: goal.offset === 0 || size > scroller.clientHeight ? "start" : "auto" });
-  const row = virtual.elementsCache.get(goal.key);
-  if (goal.focus) row?.focus({ preventScroll: true });
-  if (goal.match && row) showFirstMatch(row, scroller);
-}
-
-function showFirstMatch(row: HTMLElement, scroller: HTMLElement): void {
-  const show = () => {
-    const mark = row.querySelector(".body mark");
-    if (!mark) return;
-    observer.disconnect();
-    // The list has to measure the row first, or there would be no room to scroll.
-    setTimeout(() => {
-      // Not `scrollIntoView`, which also shifts VS Code's own frames around the page.
-      const [found, frame] = [mark.getBoundingClientRect(), scroller.getBoundingClientRect()];
-      if (found.bottom > frame.bottom) scroller.scrollTop += found.top - frame.top - frame.height / 2;
-    }, 80);
-  };
-  const observer = new MutationObserver(show);
-  observer.observe(row, { childList: true, subtree: true });
-  setTimeout(() => observer.disconnect(), MATCH_WAIT_MS);
-  show();
+/** The match that was stepped to, or else the first. */
+function matchIn(row: HTMLElement): Element | null {
+  return row.querySelector(".body mark.current") ?? row.querySelector(".turn-of-hit :is(mark, .sought)");
 }

@@ -1,7 +1,6 @@
-// TanStack Virtual as a hook, for a list that sticks to its end only while it is there.
+// TanStack Virtual as a hook. It says which items to draw and where, and leaves the scrolling to `scrolling.ts`.
 import {
   defaultRangeExtractor,
-  elementScroll,
   observeElementOffset,
   observeElementRect,
   Virtualizer,
@@ -13,7 +12,6 @@ import type { Item } from "./items";
 
 export type Virtual = Virtualizer<HTMLElement, HTMLElement>;
 
-const USUAL_ROW = 24;
 const OPEN_ROW = 140;
 
 /** Items at the `kept` indexes stay in the page when they scroll away, and so keep their focus or selection. */
@@ -21,18 +19,17 @@ export function useVirtual(
   scroller: RefObject<HTMLElement | null>,
   items: Item[],
   isOpen: (item: Item) => boolean,
-  kept: number[],
-  startAtEnd: boolean,
+  { kept, rowHeight, startAtEnd }: { kept: number[]; rowHeight: number; startAtEnd: boolean },
 ): Virtual {
   const [, redraw] = useState(0);
   const options: VirtualizerOptions<HTMLElement, HTMLElement> = {
     count: items.length,
     overscan: 4,
     initialRect: { width: innerWidth, height: innerHeight },
-    initialOffset: startAtEnd ? items.length * USUAL_ROW : 0,
+    initialOffset: startAtEnd ? items.length * rowHeight : 0,
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => items[index]?.key ?? index, [items]),
-    estimateSize: (index) => (items[index] && isOpen(items[index]) ? OPEN_ROW : USUAL_ROW),
+    estimateSize: (index) => (items[index] && isOpen(items[index]) ? OPEN_ROW : rowHeight),
     rangeExtractor: useCallback(
       (range: Parameters<typeof defaultRangeExtractor>[0]) =>
         [...new Set([...defaultRangeExtractor(range), ...kept])]
@@ -42,10 +39,11 @@ export function useVirtual(
     ),
     observeElementRect,
     observeElementOffset,
-    scrollToFn: elementScroll,
+    scrollToFn: () => undefined,
     onChange: () => redraw((old) => old + 1),
   };
   const [virtual] = useState(() => new Virtualizer(options));
+  virtual.shouldAdjustScrollPositionOnItemSizeChange = () => false;
   virtual.setOptions(options);
   useLayoutEffect(() => virtual._didMount(), []);
   useLayoutEffect(() => virtual._willUpdate());

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useContext, useEffect, useRef, useState } from "preact/hooks";
+import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Excerpt, Step } from "../../extension/shared/protocol";
 import { counted } from "../../extension/shared/words";
 import { useRequest } from "../host/requests";
@@ -11,40 +11,62 @@ import { post } from "../host/shell";
 import { StepLine } from "./StepLine";
 import { TurnBody } from "./Turn";
 
-const PAGE = 100;
+const PAGE = 40;
 const MOST = 2000;
-const NOTICES = { error: ["error", "API error: "], interrupted: ["debug-stop", ""], nudge: ["bell", ""] } as const;
+const NOTICES = { error: ["error", "API error: "], interrupted: ["debug-pause", ""], nudge: ["bell", ""] } as const;
 
-/** The inside of a fold, a page at a time. It opens at the first match. */
-export function Steps({ fold }: { fold: "thinking" | "earlier" }): JSX.Element {
+interface Props {
+  fold: "thinking" | "earlier";
+  /** The chapters and runs that lead down to these steps. */
+  groups?: number[];
+}
+
+/** The inside of a fold, a chapter or a run, a page at a time. It opens at the first match. */
+export function Steps({ fold, groups = [] }: Props): JSX.Element {
   const { params, version, foundSecrets } = useContext(ScopeContext);
-  const [range, setRange] = useState<{ start: number | null; count: number }>({ start: null, count: PAGE });
+  const [range, setRange] = useState<{ start: number; count: number; match?: number }>();
   const element = useRef<HTMLDivElement>(null);
-  const { value, error } = useRequest("steps", { ...params, fold, ...range }, { version });
+  const { start: from = null, count: most = PAGE } = range?.match === params.match ? (range ?? {}) : {};
+  const { value, error } = useRequest("steps", { ...params, fold, groups, start: from, count: most }, { version });
   const page = useHeldWhileSelected(value, element);
   useEffect(() => {
     if (page?.hasSecrets) foundSecrets();
   }, [page]);
+
   const [start, count] = [page?.start ?? 0, page?.steps.length ?? 0];
   const later = (page?.total ?? 0) - start - count;
-  const show = (from: number) => setRange({ start: Math.max(0, from), count: Math.min(count + PAGE, MOST) });
+  const firstRevealed = useRef<number | undefined>(undefined);
+  const show = (wanted: number, revealed: number) => {
+    firstRevealed.current = Math.max(0, revealed);
+    setRange({ start: Math.max(0, wanted), count: Math.min(count + PAGE, MOST), match: params.match });
+  };
+  // The last "Show more" takes its own button away, and the keyboard goes to the first step that it revealed.
+  useLayoutEffect(() => {
+    if (firstRevealed.current === undefined) return;
+    const step = element.current?.querySelectorAll<HTMLElement>(":scope > :not(.more)")[firstRevealed.current - start];
+    firstRevealed.current = undefined;
+    if (!step || document.activeElement !== document.body) return;
+    const control = step.querySelector<HTMLElement>(".fold-label") ?? Object.assign(step, { tabIndex: -1 });
+    control.focus({ preventScroll: true });
+  }, [start, count]);
+
   return (
     <div ref={element} class={fold}>
       {start > 0 && (
         <p class="more">
-          <Link act={() => show(start - PAGE)}>Show more of {counted(start, "earlier step")}</Link>
+          <Link act={() => show(start - PAGE, start - PAGE)}>Show more of {counted(start, "earlier step")}</Link>
         </p>
       )}
-      {page?.steps.map((step) =>
-        step.kind === "call" ? (
-          <Call key={`call ${String(step.index)}`} step={step} />
-        ) : (
-          <Segment key={step.index} step={step} />
-        ),
-      )}
+      {page?.steps.map((step) => {
+        const key = `${step.kind} ${String(step.index)}`;
+        if (step.kind === "chapter" || step.kind === "run") return <Group key={key} {...{ step, groups }} />;
+        return step.kind === "call" ? <Call key={key} step={step} /> : <Segment key={key} step={step} />;
+      })}
       {later > 0 && (
         <p class="more">
-          <Link act={() => show(count < MOST ? start : start + PAGE)}>Show more of {counted(later, "later step")}</Link>
+          <Link act={() => show(count < MOST ? start : start + PAGE, start + count)}>
+            Show more of {counted(later, "later step")}
+          </Link>
         </p>
       )}
       <Failure error={error} />
@@ -52,11 +74,44 @@ export function Steps({ fold }: { fold: "thinking" | "earlier" }): JSX.Element {
   );
 }
 
+function Group({ step, groups }: { step: Step; groups: number[] }): JSX.Element {
+  const { id } = useContext(ScopeContext);
+  const inside = [...groups, step.index];
+  const label = (
+    <>
+      <Inline class="said" html={step.html ?? ""} />
+      <Failures count={step.failures} />
+      {step.kind === "chapter" && <span class="size">{step.size}</span>}
+    </>
+  );
+  return (
+    <Fold
+      id={`${id}/${step.kind} ${inside.join(" ")}`}
+      class={step.kind}
+      title={step.title}
+      open={step.matched}
+      label={label}
+    >
+      <Steps fold="earlier" groups={inside} />
+    </Fold>
+  );
+}
+
+export function Failures({ count }: { count?: number }): JSX.Element | null {
+  if (!count) return null;
+  return (
+    <span class="outcome failed" title={`${counted(count, "call")} failed`}>
+      {count} failed
+      <Icon name="error" />
+    </span>
+  );
+}
+
 export function Segment({ step }: { step: Step }): JSX.Element {
   const { params } = useContext(ScopeContext);
   const { kind, index, html = "" } = step;
   if (kind === "output") return <Output excerpt={{ html, cut: step.cut === true }} part="segment" index={index} />;
-  if (kind === "text" || kind === "thinking" || kind === "call") {
+  if (kind !== "error" && kind !== "interrupted" && kind !== "nudge") {
     return <Markup class={kind} html={html} part={{ ...params, part: "segment", index }} />;
   }
   const [icon, label] = NOTICES[kind];
@@ -75,10 +130,12 @@ function Call({ step }: { step: Step }): JSX.Element {
   return (
     <Fold
       id={id}
-      open={step.matched}
+      open={step.matched && !step.sought}
+      title={step.title}
+      class={step.sought ? "sought" : step.outcome}
       label={
-        <StepLine name={step.name} outcome={step.outcome} running={scope.running}>
-          <Inline class="target" html={step.html ?? ""} />
+        <StepLine name={step.name} outcome={step.outcome} folder={step.folder} running={scope.running}>
+          <Inline html={step.html ?? ""} />
         </StepLine>
       }
     >
@@ -103,7 +160,6 @@ function CallDetail({ index }: { index: number }): JSX.Element {
     <>
       {value && <Output excerpt={value.input} part="input" index={index} />}
       {value && <Output excerpt={value.output} part="output" index={index} />}
-      {value?.trouble && <p class="error">Its subagent cannot be shown: {value.trouble}.</p>}
       <Failure error={error} />
     </>
   );

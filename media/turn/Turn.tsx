@@ -1,22 +1,21 @@
 import type { JSX } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import type { TurnName } from "../../extension/shared/messages";
-import type { TurnInfo } from "../../extension/shared/protocol";
+import type { TurnInfo, TurnParams } from "../../extension/shared/protocol";
 import { counted } from "../../extension/shared/words";
 import { useRequest } from "../host/requests";
 import { useHeldWhileSelected } from "../host/selection";
-import { Cards, Files, Images } from "./cards";
+import { CardView } from "./cards";
+import { Files } from "./Files";
+import { Images } from "./Images";
 import { Action, Copy, Failure, Fold, Link } from "../controls";
 import { Markup } from "./Markup";
 import { ScopeContext } from "./scope";
 import { command, post } from "../host/shell";
-import { Segment, Steps } from "./Steps";
+import { Failures, Segment, Steps } from "./Steps";
 
 /** What to mark and unfold in a turn. */
-export interface Highlight {
-  query: string;
-  tools: boolean;
-}
+export type Highlight = Pick<TurnParams, "query" | "tools" | "unfold" | "match" | "call">;
 
 interface Props {
   id: string;
@@ -34,7 +33,7 @@ export function Turn({ id, session, name, highlight, images, version, running }:
   const { key: turn, number } = name;
   const scope = {
     id,
-    params: { session, turn, query: highlight.query, tools: highlight.tools, reveal },
+    params: { session, turn, unfold: false, ...highlight, reveal },
     number,
     version,
     running,
@@ -69,7 +68,7 @@ export function Turn({ id, session, name, highlight, images, version, running }:
   );
   return (
     <ScopeContext.Provider value={scope}>
-      <TurnBody class="body" {...{ images, footer }} />
+      <TurnBody class={highlight.unfold ? "body turn-of-hit" : "body"} {...{ images, footer }} />
     </ScopeContext.Provider>
   );
 }
@@ -104,13 +103,20 @@ export function TurnBody({ class: name, images, footer }: BodyProps): JSX.Elemen
           {turn.earlier.size > 0 && (
             <Fold
               id={`${id}/earlier`}
-              label={`Earlier steps (${String(turn.earlier.size)})`}
+              label={
+                <>
+                  <span class="said">Earlier steps ({turn.earlier.size})</span>
+                  <Failures count={turn.earlier.failures} />
+                </>
+              }
               open={turn.earlier.matched}
             >
               <Steps fold="earlier" />
             </Fold>
           )}
-          <Cards cards={turn.cards} />
+          {turn.cards.map((card, index) => (
+            <CardView key={index} card={card} />
+          ))}
           {turn.shown.map((step) => (
             <Segment key={step.index} step={step} />
           ))}
@@ -129,7 +135,7 @@ function Prompt({ parts }: { parts: TurnInfo["prompt"] }): JSX.Element | null {
   if (!parts.length) return null;
   return (
     <div class="prompt">
-      {parts.map(({ html, pastedLines, matched }, index) => {
+      {parts.map(({ index, html, pastedLines, matched }) => {
         const markup = <Markup key={index} html={html} part={{ ...params, part: "prompt", index }} />;
         const label = `Pasted text (${counted(pastedLines, "line")})`;
         return pastedLines ? (

@@ -1,117 +1,85 @@
-// What an open turn shows beside its text: images, plans, to-do lists, questions, refusals and changed files.
+// What an open turn shows beside its text: plans, to-do lists, dialogs, and what went wrong with a subagent.
 import type { JSX } from "preact";
-import { useContext, useState } from "preact/hooks";
-import type { Card, FileInfo } from "../../extension/shared/protocol";
-import { useRequest } from "../host/requests";
-import { Action, Fold, Icon } from "../controls";
-import { Markup } from "./Markup";
+import { useContext } from "preact/hooks";
+import type { Card, TodoInfo } from "../../extension/shared/protocol";
+import { Fold, Icon } from "../controls";
+import { Inline, Markup } from "./Markup";
 import { ScopeContext } from "./scope";
-import { post } from "../host/shell";
 
 const TODO_ICONS = { done: "pass-filled", active: "circle-large-filled", pending: "circle-large-outline" };
 const PLAN_STATES: Partial<Record<string, string>> = { ok: " (approved)", refused: " (not approved)" };
 
-export function Images(): JSX.Element {
-  const { session, turn } = useContext(ScopeContext).params;
-  const { value } = useRequest("images", { session, turn }, { version: "" });
-  const [enlarged, setEnlarged] = useState<number>();
-  return (
-    <div class="images">
-      {value?.map(({ uri, reason }, index) =>
-        uri ? (
-          <button
-            key={index}
-            class="thumbnail"
-            title={enlarged === index ? "Shrink" : "Enlarge"}
-            aria-expanded={enlarged === index}
-            onClick={() => setEnlarged(enlarged === index ? undefined : index)}
-          >
-            <img src={uri} alt={`Pasted image ${String(index + 1)}`} />
-          </button>
-        ) : (
-          <p key={index} class="quiet">
-            {reason}.
-          </p>
-        ),
-      )}
-    </div>
-  );
-}
-
-export function Cards({ cards }: { cards: Card[] }): JSX.Element {
-  return (
-    <>
-      {cards.map((card, index) => (
-        <CardView key={index} card={card} />
-      ))}
-    </>
-  );
-}
-
-function CardView({ card }: { card: Card }): JSX.Element {
+export function CardView({ card }: { card: Card }): JSX.Element {
   const { id, params } = useContext(ScopeContext);
-  const { call = 0, html, todos, question, refused, reply, outcome = "ok" } = card;
-  if (html) {
-    return (
-      <Fold id={`${id}/plan ${String(call)}`} label={`Plan${PLAN_STATES[outcome] ?? ""}`} open={outcome === "pending"}>
-        <Markup html={html} part={{ ...params, part: "plan", index: call }} />
-      </Fold>
-    );
-  }
-  if (todos) {
-    const done = todos.filter(({ state }) => state === "done").length;
-    return (
-      <Fold id={`${id}/todos`} label={`To-do list (${String(done)} of ${String(todos.length)})`}>
-        {todos.map(({ text, state }, index) => (
-          <p key={index} class={`sign todo ${state}`}>
-            <i class={`codicon codicon-${TODO_ICONS[state]}`} role="img" aria-label={state} />
-            <bdi>{text}</bdi>
+  const { kind, call = 0, html = "", reply, outcome = "ok", todos = [] } = card;
+  switch (kind) {
+    case "plan":
+      return (
+        <Fold
+          id={`${id}/plan ${String(call)}`}
+          label={`Plan${PLAN_STATES[outcome] ?? ""}`}
+          open={outcome === "pending" || card.matched}
+        >
+          <Markup html={html} part={{ ...params, part: "plan", index: call }} />
+        </Fold>
+      );
+    case "todos": {
+      const done = todos.filter(({ state }) => state === "done").length;
+      return (
+        <Fold id={`${id}/todos`} label={`To-do list (${String(done)} of ${String(todos.length)})`}>
+          {todos.map((todo, index) => (
+            <Todo key={index} {...todo} />
+          ))}
+        </Fold>
+      );
+    }
+    case "question":
+      return (
+        <div class="exchange">
+          <Line icon="question" html={html} />
+          <Line icon="account" html={reply ?? "Not answered"} class={reply === undefined ? "quiet" : "reply"} />
+        </div>
+      );
+    case "refusal":
+      return (
+        <div class="exchange">
+          <Line icon="circle-slash" html={`Permission refused: ${html}`} class="refused" />
+          {reply && <Line icon="account" html={reply} class="reply" />}
+        </div>
+      );
+    case "exchange":
+      return (
+        <div class="exchange">
+          <p class="quiet addressee">
+            To <bdi>{card.agent}</bdi>
           </p>
-        ))}
-      </Fold>
-    );
+          <Line icon="account" html={html} class="reply" />
+          {reply ? (
+            <Markup html={reply} part={{ ...params, part: "reply", index: call }} />
+          ) : (
+            <p class="quiet">No reply.</p>
+          )}
+        </div>
+      );
+    case "trouble":
+      return <Line icon="error" html={html} class="error" />;
   }
+}
+
+function Line({ icon, html, class: name = "" }: { icon: string; html: string; class?: string }): JSX.Element {
   return (
-    <div class="exchange">
-      <p class={`sign ${refused ? "refused" : ""}`}>
-        <Icon name={refused ? "circle-slash" : "question"} />
-        <bdi>{refused ? `Permission refused: ${refused}` : question}</bdi>
-      </p>
-      {(Boolean(reply) || !refused) && (
-        <p class={reply ? "sign reply" : "sign quiet"}>
-          <Icon name="account" />
-          <bdi>{reply ?? "Not answered"}</bdi>
-        </p>
-      )}
-    </div>
+    <p class={`sign ${name}`}>
+      <Icon name={icon} />
+      <Inline html={html} />
+    </p>
   );
 }
 
-export function Files({ files }: { files: FileInfo[] }): JSX.Element | null {
-  const { session, turn, reveal } = useContext(ScopeContext).params;
-  if (!files.length) return null;
+export function Todo({ text, state }: TodoInfo): JSX.Element {
   return (
-    <ul class="files" aria-label="Changed files">
-      {files.map(({ name, path, added, removed }, file) => (
-        <li key={path}>
-          <button
-            class="file"
-            title={`Show this turn's change to ${path}`}
-            onClick={() => post({ type: "openDiff", file: { session, turn, file, reveal } })}
-          >
-            <Icon name="diff" />
-            <bdi class="name">{name}</bdi>
-            <bdi class="folder">{path.slice(0, -name.length - 1)}</bdi>
-            {added > 0 && <span class="added">+{added}</span>}
-            {removed > 0 && <span class="removed">−{removed}</span>}
-          </button>
-          <Action
-            icon="go-to-file"
-            label={`Open ${name}`}
-            act={() => post({ type: "openFile", file: { session, turn, file } })}
-          />
-        </li>
-      ))}
-    </ul>
+    <p class={`sign todo ${state}`} title={text}>
+      <i class={`codicon codicon-${TODO_ICONS[state]}`} role="img" aria-label={state} />
+      <bdi>{text}</bdi>
+    </p>
   );
 }

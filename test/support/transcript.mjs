@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 /** Writes a Claude Code session, a line at a time. */
 export class Transcript {
   constructor(store, cwd, id = randomUUID()) {
-    Object.assign(this, { id, cwd, last: randomUUID(), extra: {} });
+    Object.assign(this, { id, cwd, last: randomUUID(), extra: {}, keys: [] });
     this.path = join(store, "projects", cwd.replace(/[^A-Za-z0-9]/g, "-"), `${id}.jsonl`);
     mkdirSync(dirname(this.path), { recursive: true });
   }
@@ -45,15 +45,22 @@ export class Transcript {
     return this.block({ type: "thinking", thinking });
   }
 
+  /** The turn's key is added to `keys`. */
   turn(prompt, answer) {
-    return this.user(prompt).say(answer);
+    this.keys.push(this.user(prompt).last);
+    return this.say(answer);
   }
 
   /** With no `output`, the call is still running. */
   call(name, input, output, toolUseResult) {
-    const id = randomUUID();
+    const id = (this.lastCall = randomUUID());
     this.block({ type: "tool_use", id, name, input });
     if (output === undefined) return this;
     return this.user([{ tool_use_id: id, type: "tool_result", content: output }], { toolUseResult });
+  }
+
+  /** The last call ends in an error. */
+  fail(output) {
+    return this.user([{ tool_use_id: this.lastCall, type: "tool_result", content: output, is_error: true }]);
   }
 }

@@ -25,13 +25,20 @@ export function useWebview() {
     mkdirSync((it.workspace = join(it.machine.folder, "shop")));
     it.store = it.machine.env.CLAUDE_CONFIG_DIR;
     it.transcript = new Transcript(it.store, it.workspace);
-    it.page = await browser.newPage({ viewport: { width: 320, height: 600 } });
+    it.page = await browser.newPage({ viewport: { width: 300, height: 600 } });
     it.page.setDefaultTimeout(10_000);
     Object.assign(it, { posted: [], updates: [], strays: [], errors: [], state: undefined, dropNext: false });
     it.page.on("pageerror", (error) => it.errors.push(error));
     it.row = (text) => it.page.locator(".item", { has: it.page.locator(".row", { hasText: text }) });
     it.send = (message) => it.page.evaluate((data) => window.postMessage(data), message).catch(() => undefined);
-    it.open = () => open(it);
+    it.surroundings = { compact: false, focused: true, readers: [], lastSeen: {} };
+    it.surround = (more) => it.send({ type: "surroundings", surroundings: Object.assign(it.surroundings, more) });
+    it.last = (type) => it.posted.findLast((message) => message.type === type);
+    it.topOf = async (text) => Math.round((await it.row(text).boundingBox()).y);
+    it.many = (count, answer = "") => {
+      for (let n = 1; n <= count; n++) it.transcript.turn(`Prompt ${n}.`, `Answer ${n}.${answer}`);
+    };
+    it.open = ({ reader = false } = {}) => open(it, reader);
   });
   afterEach(async () => {
     await it.page.close();
@@ -43,7 +50,7 @@ export function useWebview() {
   return it;
 }
 
-async function open(it) {
+async function open(it, reader) {
   it.sidecar = spawn(python, ["-m", "session_outline", "serve"], { env: it.machine.env });
   const connection = (it.connection = createMessageConnection(it.sidecar.stdout, it.sidecar.stdin));
   const ask = (method, params) => connection.sendRequest(`sessionOutline/${method}`, params);
@@ -61,7 +68,10 @@ async function open(it) {
   await it.page.exposeFunction("toShell", async (message) => {
     it.posted.push(message);
     const { type, id, method, params } = message;
-    if (type === "ready" || type === "snapshot") await ask("openView", { view: "sidebar" });
+    if (type === "seen") it.surroundings.lastSeen[message.session] = message.seen;
+    if (type === "ready") await it.surround();
+    const view = reader ? { view: "reader", session: it.transcript.id } : { view: "sidebar" };
+    if (type === "ready" || type === "snapshot") await ask("openView", view);
     if (type !== "ask") return;
     const reply = await ask(method, params).then(
       (result) => ({ result }),
@@ -70,13 +80,17 @@ async function open(it) {
     await it.send({ type: "reply", id, ...reply });
   });
   await it.page.addInitScript(() => {
+    document.addEventListener("DOMContentLoaded", () => {
+      document.documentElement.style.setProperty("--vscode-font-size", "13px");
+      document.documentElement.style.setProperty("--vscode-font-family", "sans-serif");
+    });
     window.acquireVsCodeApi = () => ({
       postMessage: (message) => void window.toShell(message).catch(() => undefined),
       getState: () => JSON.parse(window.sessionStorage.state ?? "null"),
       setState: (state) => (window.sessionStorage.state = JSON.stringify(state)),
     });
   });
-  const html = pageHtml({ base: ORIGIN, source: ORIGIN, nonce: "0123", reader: false });
+  const html = pageHtml({ base: ORIGIN, source: ORIGIN, nonce: "0123", reader });
   await it.page.route("**/*", (route) => {
     const { origin, pathname } = new URL(route.request().url());
     if (origin === ORIGIN && pathname === "/") return route.fulfill({ contentType: "text/html", body: html });

@@ -2,14 +2,19 @@
 
 from ..model.changes import changes
 from ..model.jobs import Job
-from ..model.paths import file_name, relative
+from ..model.paths import file_name
+from ..model.screen_text import answer_on_screen
 from ..model.session import Call, Segment, Work
+from ..render.cards import last_todo_list
 from ..render.text import TextRenderer
 from ..sessions.open_session import OpenSession
+from .card_views import todo_infos
 from .protocol import Activity, ActivityStep
 from .rows import label
+from .step_views import split_target
 
 _LATEST = 3
+"""Steps, or just one beside a to-do list."""
 _MOST_SUBAGENTS = 5
 """Of those that are still at work, but were started before the latest steps."""
 _LINE = 200
@@ -19,12 +24,16 @@ def load_activity(session: OpenSession, key: str) -> Job[Activity]:
     work = yield from session.work(key)
     cwd = session.outline.cwd
     steps = _visible_steps(work)
-    at_work = [step for step in steps[:-_LATEST] if _has_working_subagent(step)]
+    todo_list = last_todo_list(work)
+    todos = todo_infos(todo_list.todos, TextRenderer()) if todo_list else []
+    latest = 1 if todos else _LATEST
+    at_work = [step for step in steps[:-latest] if _has_working_subagent(step)]
     lines = []
-    for step in [*at_work[-_MOST_SUBAGENTS:], *steps[-_LATEST:]]:
+    for step in [*at_work[-_MOST_SUBAGENTS:], *steps[-latest:]]:
         lines += _lines(step, cwd, depth=0)
         yield
-    return Activity(turn=key, steps=lines, files=[label(file_name(change.path)) for change in changes(work, cwd)])
+    files = [label(file_name(change.path)) for change in changes(work, cwd)]
+    return Activity(turn=key, todos=todos, steps=lines, files=files)
 
 
 def in_one_line(activity: Activity) -> str | None:
@@ -36,7 +45,8 @@ def in_one_line(activity: Activity) -> str | None:
 
 
 def _visible_steps(work: Work) -> list[Segment | Call]:
-    return [step for step in work.steps if isinstance(step, Call) or step.kind == "text"]
+    """A call that only updates the to-do list is left out, since the list itself is shown."""
+    return [step for step in work.steps if (step.todos is None if isinstance(step, Call) else step.kind == "text")]
 
 
 def _has_working_subagent(step: Segment | Call) -> bool:
@@ -53,9 +63,11 @@ def _lines(step: Segment | Call, cwd: str | None, depth: int) -> list[ActivitySt
     """A step, and under it the latest of the subagent that it has at work."""
     renderer = TextRenderer()
     if isinstance(step, Segment):
-        return [ActivityStep(depth=depth, text=renderer.line(step.text, _LINE))]
-    target = renderer.line(relative(step.target, cwd), _LINE)
-    lines = [ActivityStep(depth=depth, text=target, name=renderer.line(step.name, 60), outcome=step.outcome)]
+        return [ActivityStep(depth=depth, text=renderer.line(answer_on_screen(renderer.text(step.text)), _LINE))]
+    text, folder = split_target(step, cwd, renderer)
+    lines = [
+        ActivityStep(depth=depth, text=text, folder=folder, name=renderer.line(step.name, 60), outcome=step.outcome)
+    ]
     if step.subagent and _has_working_subagent(step) and (nested := _visible_steps(step.subagent)):
         lines += _lines(nested[-1], cwd, depth + 1)
     return lines

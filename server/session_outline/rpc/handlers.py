@@ -21,7 +21,7 @@ HANDLERS: dict[str, Callable[[Service, Any], Awaitable[object]]] = {
     "search": searching.search,
     "filter": turn_requests.filter_turns,
     "marks": turn_requests.marks,
-    "fileCount": turn_requests.file_count,
+    "details": turn_requests.details,
     "turn": turn_requests.turn,
     "steps": turn_requests.steps,
     "call": turn_requests.call,

@@ -64,10 +64,47 @@ class Origin(TypedDict):
     title: str
 
 
+class TodoInfo(TypedDict):
+    text: str
+    state: Literal["pending", "active", "done"]
+
+
+class ChangeCount(TypedDict):
+    files: int
+    added: int
+    removed: int
+
+
+class CommitInfo(TypedDict):
+    hash: str
+    subject: str
+
+
+class RowDetails(TypedDict):
+    preview: str
+    """The start of the first answer."""
+    commits: list[CommitInfo]
+    duration: NotRequired[str]
+    changes: NotRequired[ChangeCount]
+    question: NotRequired[str]
+    """One that was never answered."""
+    error: NotRequired[str]
+    """The one that the turn ended in."""
+
+
+class RowMarks(TypedDict):
+    """As HTML, with the filter's matches marked."""
+
+    text: str
+    line: NotRequired[str]
+    """The turn's best matching line, unless the row's own text shows all that matches."""
+
+
 class ActivityStep(TypedDict):
     depth: int
     """0 for the turn's own step, 1 for the latest of the subagent above it, and so on."""
     text: str
+    folder: NotRequired[str]
     name: NotRequired[str]
     outcome: NotRequired[Outcome]
 
@@ -76,6 +113,7 @@ class Activity(TypedDict):
     """What the running turn is doing."""
 
     turn: str
+    todos: list[TodoInfo]
     steps: list[ActivityStep]
     files: list[str]
 
@@ -88,6 +126,7 @@ class Head(TypedDict, total=False):
     compactions: list[str | None]
     """For each, the turn that follows it, if one does."""
     activity: Activity
+    changes: ChangeCount
     skipped: int
     pinned: bool
     other: SessionInfo
@@ -140,31 +179,50 @@ class TurnParams(SessionParams):
     query: NotRequired[str]
     tools: NotRequired[bool]
     """Whether the query also applies to the input and output of tools."""
+    unfold: NotRequired[bool]
+    """Whether every part with a match is to unfold, as it does by default."""
+    match: NotRequired[int]
+    """The number of the match that the user has stepped to. The part that holds it unfolds."""
+    call: NotRequired[list[int]]
+    """The path to a call that is to be shown."""
     reveal: NotRequired[bool]
 
 
 class PromptPart(TypedDict):
+    index: int
     html: str
     pastedLines: int
     matched: bool
 
 
 class Step(TypedDict):
-    """A segment, or a call. `index` counts within its own kind."""
+    """A segment, a call, or a group of steps.
+
+    `index` counts among the turn's segments or its calls. For a group, it is its place in the list that holds it.
+    """
 
     index: int
-    kind: SegmentKind | Literal["call"]
+    kind: SegmentKind | Literal["call", "chapter", "run"]
     matched: bool
+    """It is to unfold."""
     html: NotRequired[str]
     name: NotRequired[str]
     outcome: NotRequired[Outcome]
     subagent: NotRequired[bool]
+    sought: NotRequired[bool]
     cut: NotRequired[bool]
+    folder: NotRequired[str]
+    """Where the file is whose name is in `html`."""
+    title: NotRequired[str]
+    """The whole of what `html` begins."""
+    size: NotRequired[int]
+    failures: NotRequired[int]
 
 
 class Fold(TypedDict):
     size: int
     matched: bool
+    failures: int
 
 
 class FileInfo(TypedDict):
@@ -174,21 +232,17 @@ class FileInfo(TypedDict):
     removed: int
 
 
-class TodoInfo(TypedDict):
-    text: str
-    state: Literal["pending", "active", "done"]
-
-
-class Card(TypedDict, total=False):
-    """A plan, a to-do list, a question or a refusal."""
-
-    call: int
-    html: str
-    outcome: Outcome
-    todos: list[TodoInfo]
-    question: str
-    refused: str
-    reply: str
+class Card(TypedDict):
+    kind: Literal["plan", "todos", "question", "refusal", "exchange", "trouble"]
+    html: NotRequired[str]
+    reply: NotRequired[str]
+    """As HTML."""
+    call: NotRequired[int]
+    """The index of a plan's call, or of an exchange."""
+    outcome: NotRequired[Outcome]
+    matched: NotRequired[bool]
+    todos: NotRequired[list[TodoInfo]]
+    agent: NotRequired[str]
 
 
 class TurnInfo(TypedDict):
@@ -207,6 +261,8 @@ class TurnInfo(TypedDict):
 
 class FoldParams(TurnParams):
     fold: Literal["thinking", "earlier"]
+    groups: NotRequired[list[int]]
+    """The chapters and runs that lead down to the steps."""
     start: int | None
     count: int
 
@@ -219,7 +275,7 @@ class Steps(TypedDict):
 
 
 class PartParams(TurnParams):
-    part: Literal["prompt", "answer", "segment", "input", "output", "plan", "commit"]
+    part: Literal["prompt", "answer", "segment", "input", "output", "plan", "reply", "commit"]
     index: NotRequired[int]
     block: NotRequired[int]
     """Only this code block of the text."""
@@ -244,8 +300,6 @@ class CallInfo(TypedDict):
     input: Excerpt
     output: Excerpt
     hasSecrets: bool
-    trouble: NotRequired[str]
-    """Why the subagent that it started cannot be shown."""
 
 
 class ImageInfo(TypedDict):
@@ -268,8 +322,8 @@ class Filtered(TypedDict):
     query: str
     first: str | None
     matching: list[int]
-    unfold: list[int]
-    """Those of `matching` that may have a match which a closed row does not show."""
+    counts: list[int]
+    """For each of `matching`, its number of matches."""
     matches: int
 
 
@@ -305,6 +359,7 @@ class SessionList(TypedDict):
 
 
 class Preview(TypedDict):
+    title: str
     first: str
     last: str
     prompts: int
@@ -406,8 +461,8 @@ REQUESTS: dict[str, tuple[type, object]] = {
     "route": (SessionParams, Route),
     "diagnose": (Nothing, str),
     "filter": (FilterParams, Filtered),
-    "marks": (MarksParams, dict[str, str]),
-    "fileCount": (TurnParams, int),
+    "marks": (MarksParams, dict[str, RowMarks]),
+    "details": (TurnParams, RowDetails),
     "turn": (TurnParams, TurnInfo),
     "steps": (FoldParams, Steps),
     "call": (CallParams, CallInfo),

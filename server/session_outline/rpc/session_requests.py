@@ -16,7 +16,7 @@ from ..sessions.open_session import OpenSession
 from . import protocol as wire
 from . import routes
 from .activity import in_one_line, load_activity
-from .rows import cleaned, millis, session_info
+from .rows import cleaned, label, millis, session_info
 from .service import Service
 
 T = TypeVar("T")
@@ -64,12 +64,14 @@ async def preview(service: Service, params: wire.SessionParams) -> wire.Preview:
     size = (await service.follower.find(params["session"])).stamp.size
 
     def describe(session: OpenSession) -> wire.Preview:
-        turns = session.outline.turns
+        turns, title = session.outline.turns, label(session.outline.name)
         if not turns:
-            return wire.Preview(first="", last="", prompts=0, start=None, size=size)
+            return wire.Preview(title=title, first="", last="", prompts=0, start=None, size=size)
         prompts = [turn for turn in turns if turn.kind == "prompt"] or turns
         first, last = (prompt_line(turn, TextRenderer(), _PREVIEW_LINE) for turn in (prompts[0], prompts[-1]))
-        return wire.Preview(first=first, last=last, prompts=len(turns), start=millis(turns[0].time) or None, size=size)
+        return wire.Preview(
+            title=title, first=first, last=last, prompts=len(turns), start=millis(turns[0].time) or None, size=size
+        )
 
     return await service.with_session(params["session"], lambda session: in_one_slice(lambda: describe(session)))
 

@@ -7,7 +7,6 @@ other threads, on snapshots.
 import os
 from asyncio import to_thread
 from collections.abc import Callable
-from html import escape
 from typing import TypeVar
 
 from ..model.errors import ReplacedError, UnreadableError
@@ -15,12 +14,14 @@ from ..model.jobs import Job, in_one_slice
 from ..model.matcher import Matcher
 from ..model.paths import is_local
 from ..model.records import pretty
-from ..render.facts import image_uri, prompt_line
+from ..model.session import Turn
+from ..render.facts import image_uri
 from ..render.text import TextRenderer, prompt_parts
 from ..sessions.open_session import OpenSession
+from ..sources.interface import Exchanges
 from . import protocol as wire
 from .mentions import Mentions
-from .rows import ROW
+from .row_details import details_of, marks_of
 from .service import Service
 from .turn_view import TurnView, item_at
 
@@ -32,23 +33,27 @@ async def filter_turns(service: Service, params: wire.FilterParams) -> wire.Filt
     matcher = Matcher(query)
     found = await service.with_session(params["session"], lambda session: session.filter(matcher))
     return wire.Filtered(
-        query=query, first=found.first_key, matching=found.turns, unfold=found.hidden, matches=found.total
+        query=query, first=found.first_key, matching=found.turns, counts=found.counts, matches=sum(found.counts)
     )
 
 
-async def marks(service: Service, params: wire.MarksParams) -> dict[str, str]:
-    """By turn, the text of its row as HTML, with the matches marked."""
-    turns = await _ask(service, params, lambda session: [session.turn(key) for key in params["turns"]])
+async def marks(service: Service, params: wire.MarksParams) -> dict[str, wire.RowMarks]:
+    """By turn."""
+
+    def load(session: OpenSession) -> Job[tuple[list[Turn], Exchanges]]:
+        exchanges = yield from session.exchanges()
+        return [session.turn(key).snapshot() for key in params["turns"]], exchanges
+
+    turns, exchanges = await service.with_session(params["session"], load)
     renderer = TextRenderer(query=params["query"])
-
-    def mark() -> dict[str, str]:
-        return {turn.key: renderer.marked(escape(prompt_line(turn, renderer, ROW), quote=False)) for turn in turns}
-
-    return await to_thread(mark)
+    return await to_thread(
+        lambda: {turn.key: marks_of(turn, exchanges.texts_on_screen_with(turn), renderer) for turn in turns}
+    )
 
 
-async def file_count(service: Service, params: wire.TurnParams) -> int:
-    return len(await to_thread((await _view(service, params)).changes))
+async def details(service: Service, params: wire.TurnParams) -> wire.RowDetails:
+    view = await _view(service, params)
+    return await to_thread(details_of, view.work, view.cwd)
 
 
 async def turn(service: Service, params: wire.TurnParams) -> wire.TurnInfo:
@@ -57,7 +62,9 @@ async def turn(service: Service, params: wire.TurnParams) -> wire.TurnInfo:
 
 async def steps(service: Service, params: wire.FoldParams) -> wire.Steps:
     view = await _view(service, params)
-    return await to_thread(view.page_of_steps, params["fold"], params["start"], params["count"])
+    return await to_thread(
+        view.page_of_steps, params["fold"], params.get("groups", []), params["start"], params["count"]
+    )
 
 
 async def call(service: Service, params: wire.CallParams) -> wire.CallInfo:
@@ -80,13 +87,15 @@ async def _text_of_part(service: Service, params: wire.PartParams) -> str:
         case "prompt":
             return item_at(prompt_parts(work.turn), index) if "index" in params else work.turn.prompt
         case "answer":
-            return work.turn.answer or ""
+            return "\n\n".join(answer.text for answer in work.turn.answers)
         case "segment":
             return item_at(work.turn.segments, index).text
         case "input":
             return pretty(item_at(work.calls, index).input)
         case "plan":
             return item_at(work.calls, index).plan or ""
+        case "reply":
+            return item_at(work.exchanges, index).reply or ""
         case "output":
             return await _ask(service, params, lambda session: session.output(item_at(work.calls, index)))
         case "commit":
@@ -112,7 +121,7 @@ def _as_asked(written: str, params: wire.PartParams | wire.CompactionParams) -> 
     if "block" in params:
         from ..render.markdown import code_blocks  # Slow to import.
 
-        written = item_at(code_blocks(written), params["block"])
+        written = item_at(code_blocks(written, as_typed=params.get("part") == "prompt"), params["block"])
     return written if params.get("reveal") else TextRenderer().text(written)
 
 

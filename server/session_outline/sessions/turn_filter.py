@@ -7,24 +7,19 @@ from ..model.matcher import SEPARATOR, Matcher, fold
 from ..model.session import ChangeCursor, Outline
 from ..sources.interface import Exchanges
 
-_ALWAYS_SHOWN = 32
-"""Characters of a prompt that even the narrowest row shows."""
-
 
 class Matches(NamedTuple):
     first_key: str | None
     """The turn from which the indexes count."""
     turns: list[int]
-    hidden: list[int]
-    """Those of `turns` that may have a match which a closed row does not show."""
-    total: int
+    counts: list[int]
+    """For each of `turns`, its number of matches."""
 
 
 class _Texts(NamedTuple):
     """Each turn's text as folded, at one moment."""
 
     whole: list[str]
-    shown: list[str]
     counts: dict[str, dict[int, int]]
     """For each term of the last query, how often it is in each turn that has it."""
 
@@ -34,7 +29,7 @@ class TurnFilter:
 
     def __init__(self) -> None:
         self._cursor = ChangeCursor()
-        self._texts = _Texts([], [], {})
+        self._texts = _Texts([], {})
         self._exchanges = Exchanges({}, {})
 
     def apply(self, outline: Outline, exchanges: Exchanges, matcher: Matcher) -> Job[Matches]:
@@ -47,25 +42,23 @@ class TurnFilter:
         texts.counts.clear()
         texts.counts.update(counts)
 
-        found = set(range(len(texts.whole))).intersection(*counts.values())
-        hidden: set[int] = set()
-        total = 0
-        for term, in_turn in counts.items():
+        if not counts:
+            return Matches(first_key, [], [])
+        rarest, *others = sorted(counts.values(), key=len)
+        for in_turn in others:
+            rarest = {index: count + in_turn[index] for index, count in rarest.items() if index in in_turn}
             yield
-            total += sum(map(in_turn.__getitem__, found))
-            hidden.update(index for index in found if in_turn[index] > texts.shown[index].count(term))
-        return Matches(first_key, sorted(found), sorted(hidden), total)
+        return Matches(first_key, list(rarest), list(rarest.values()))
 
     def _fold(self, outline: Outline, exchanges: Exchanges) -> Job[_Texts]:
         texts, cursor = self._texts, ChangeCursor(outline)
         first = self._cursor.first_changed(outline) if exchanges.by_turn == self._exchanges.by_turn else 0
         folded = []
         for turn in outline.turns[first:]:
-            folded.append(fold(SEPARATOR.join(exchanges.texts_with(turn))))
+            folded.append(fold(SEPARATOR.join(exchanges.texts_on_screen_with(turn))))
             yield
         if folded != texts.whole[first:]:
-            shown = [text[:_ALWAYS_SHOWN].partition(SEPARATOR)[0] for text in folded]
-            texts = _Texts(texts.whole[:first] + folded, texts.shown[:first] + shown, {})
+            texts = _Texts(texts.whole[:first] + folded, {})
         self._texts, self._cursor, self._exchanges = texts, cursor, exchanges
         return texts
 

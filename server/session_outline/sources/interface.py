@@ -11,9 +11,10 @@ from typing import ClassVar, NamedTuple
 
 from ..model.errors import ReplacedError, UnreadableError
 from ..model.jobs import Job, in_one_slice
-from ..model.matcher import texts_of
+from ..model.matcher import texts_of, texts_on_screen
 from ..model.paths import comparable
 from ..model.records import Record
+from ..model.screen_text import answer_on_screen
 from ..model.session import Call, Exchange, Outline, Run, Summary, Turn, Usage, Work
 from ..system.tail import Lines, Stamp
 from ..system.workspace import Workspace, absolute
@@ -32,6 +33,13 @@ class Exchanges(NamedTuple):
         texts = texts_of(turn)
         for exchange in self.by_turn.get(turn.key, ()):
             texts += exchange.typed, exchange.reply or ""
+        return texts
+
+    def texts_on_screen_with(self, turn: Turn) -> list[str]:
+        """The same, as they read once they are rendered."""
+        texts = texts_on_screen(turn)
+        for exchange in self.by_turn.get(turn.key, ()):
+            texts += exchange.typed, answer_on_screen(exchange.reply or "")
         return texts
 
 

@@ -6,7 +6,11 @@ import { pause, until } from "../../support/machine.mjs";
 import { useWebview } from "../../support/webview.mjs";
 
 const it = useWebview();
-const asked = () => it.posted.filter(({ type }) => type === "ask").map(({ method }) => method);
+const asked = () =>
+  it.posted
+    .filter(({ type }) => type === "ask")
+    .map(({ method }) => method)
+    .filter((method) => method !== "details");
 
 test("opening a turn is one request, and opening it again none", async () => {
   it.transcript.user("Go").think("Hm").call("Bash", { command: "ls" }, "ok").say("Done");
@@ -24,7 +28,7 @@ test("requests work while the machine is offline", async () => {
   await it.open();
   await it.page.context().setOffline(true);
   await it.page.locator(".row").click();
-  await it.page.getByText("Done").waitFor();
+  await it.page.locator(".body", { hasText: "Done" }).waitFor();
   assert.deepEqual(asked(), ["turn"]);
 });
 
@@ -36,19 +40,18 @@ test("a subagent's work shows with no polling", { skip: process.platform !== "li
   await it.page.locator(".row").click();
   it.transcript.subagent("a1").user("Fix it").call("Write", { file_path: "a.py", content: "x" }, "ok");
   await it.page.locator(".activity .of-subagent", { hasText: "a.py" }).waitFor();
-  await it.page.locator(".file-count", { hasText: "1 file" }).waitFor();
   await it.page.locator(".files", { hasText: "a.py" }).waitFor();
   await pause(1200);
-  const count = asked().length;
+  const count = it.posted.length;
   await pause(2500);
-  assert.equal(asked().length, count);
+  assert.equal(it.posted.length, count);
 });
 
 test("rows added in front do not move what is on screen", async () => {
   for (let turn = 1; turn <= 200; turn++) it.transcript.turn(`Prompt ${turn}.`, "Yes");
   await it.open();
   await pause(300);
-  await it.page.locator(".scroller").evaluate((element) => (element.scrollTop = 2400));
+  await it.page.locator(".scroller").evaluate((element) => (element.scrollTop = 6200));
   const topOf = async () => Math.round((await it.row("Prompt 110.").boundingBox()).y);
   await pause(300);
   const top = await topOf();

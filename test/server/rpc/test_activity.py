@@ -25,7 +25,7 @@ def test_the_latest_steps_and_the_files_come_and_go_with_the_status(machine):
     agent = machine.agent(transcript.id, status="busy")
     sidecar = machine.sidecar()
     transcript.bash("ls").write("src/a.py", "x").say("Testing").call("Bash", {"command": "pytest"}).save()
-    sidecar.until(lambda: steps(sidecar) == [(0, "Write", "src/a.py"), (0, None, "Testing"), (0, "Bash", "pytest")])
+    sidecar.until(lambda: steps(sidecar) == [(0, "Write", "a.py"), (0, None, "Testing"), (0, "Bash", "pytest")])
     assert sidecar.head["activity"]["files"] == ["a.py"]
     assert sidecar.head["activity"]["turn"] == sidecar.rows[0]["key"]
     agent.update(status="idle")
@@ -50,12 +50,12 @@ def test_an_earlier_row_is_told_when_only_its_subagent_has_edited(machine):
     parent = Transcript().user("Go").call("Agent", {"prompt": "Fix"}).result("Started.", {"agentId": "a1"})
     child = start_subagent(machine.put(parent.turn("Next", "Yes")), parent.call_id, "Fix")
     sidecar = machine.sidecar()
-    assert sidecar.about("fileCount") == 0
+    assert "changes" not in sidecar.about("details")
     first, second = sidecar.rows
     child.edit("a.py", "x", "x", "y").save()
     sidecar.until(lambda: sidecar.rows[0]["revision"] != first["revision"])
     assert sidecar.rows[1] == second
-    assert sidecar.about("fileCount") == 1
+    assert sidecar.about("details")["changes"] == {"files": 1, "added": 1, "removed": 1}
 
 
 def test_a_row_is_told_when_its_call_gets_a_result_in_a_later_turn(machine):

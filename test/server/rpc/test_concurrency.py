@@ -18,7 +18,7 @@ def long_turn():
     return transcript.write("a.py", "x").say("Done").turn("Short", "Yes")
 
 
-@pytest.mark.parametrize("method", ["fileCount", "turn", "search", "export"])
+@pytest.mark.parametrize("method", ["details", "turn", "search", "export"])
 def test_a_new_prompt_overtakes_a_long_request(machine, method):
     transcript = machine.put(long_turn())
     sidecar = machine.sidecar()

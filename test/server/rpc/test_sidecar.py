@@ -182,6 +182,7 @@ def test_the_list_and_the_preview(machine):
     [session] = sidecar.sessions(exact=True)
     assert (session["title"], session["branch"], session["lastActive"]) == ("First", "main", (START + 5) * 1000)
     assert sidecar.ask("preview", session=transcript.id) == {
+        "title": "First",
         "first": "First",
         "last": "Last 👩‍💻",
         "prompts": 3,
@@ -199,11 +200,13 @@ def test_the_filter_counts_marks_and_unfolds(machine):
         "query": "strasse",
         "first": sidecar.rows[0]["key"],
         "matching": [0, 1],
-        "unfold": [1],
+        "counts": [1, 2],
         "matches": 3,
     }
     key = sidecar.rows[0]["key"]
-    assert sidecar.ask("marks", session=sidecar.shown, turns=[key], query="ss") == {key: "Stra<mark>ß</mark>e"}
+    assert sidecar.ask("marks", session=sidecar.shown, turns=[key], query="ss") == {
+        key: {"text": "Stra<mark>ß</mark>e"}
+    }
     assert sidecar.about("turn", 1, query="strasse")["thinking"]["matched"]
     assert sidecar.about("turn", 1, query="strasse")["earlier"]["matched"]
 
@@ -216,7 +219,7 @@ def test_the_filter_is_right_as_a_word_grows_and_shrinks_and_the_session_goes_on
         return [sidecar.ask("filter", session=sidecar.shown, query=query)["matching"] for query in queries]
 
     assert matching("ca", "cart", "cart cat", "carts", "car") == [[0, 1, 2], [0, 2], [2], [], [0, 1, 2]]
-    assert sidecar.ask("filter", session=sidecar.shown, query="car")["unfold"] == [2]
+    assert sidecar.ask("filter", session=sidecar.shown, query="car")["counts"] == [1, 1, 1]
     transcript.user("cart").save()
     sidecar.until(lambda: len(sidecar.rows) == 4)
     assert matching("cart") == [[0, 2, 3]]
@@ -228,7 +231,7 @@ def test_copy_is_exact_and_the_view_is_masked_until_revealed(machine):
     sidecar = machine.sidecar()
     body = sidecar.about("turn")
     assert key not in repr([sidecar.rows, sidecar.head, body, sidecar.about("text", part="answer")])
-    assert (body["hasSecrets"], body["prompt"][0]["html"]) == (True, "<p>Use [masked]<br>\nplease</p>\n")
+    assert (body["hasSecrets"], body["prompt"][0]["html"]) == (True, "<p>Use [masked]\nplease</p>\n")
     assert key in sidecar.about("turn", reveal=True)["shown"][0]["html"]
     assert sidecar.about("text", part="segment", index=0, block=1, reveal=True) == f"login {key}"
 

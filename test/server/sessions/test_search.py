@@ -121,7 +121,9 @@ def test_a_hit_deep_in_the_steps_opens_at_its_page(machine):
         transcript.bash(f"step {number}", "x\n" * 99 + "needle" if number == 250 else "")
     machine.put(transcript)
     sidecar, aim = machine.sidecar(), {"query": "needle", "tools": True}
-    page = sidecar.about("steps", fold="earlier", start=None, count=100, **aim)
+    [run] = sidecar.about("steps", fold="earlier", start=None, count=100, **aim)["steps"]
+    assert run["matched"]
+    page = sidecar.about("steps", fold="earlier", groups=[0], start=None, count=100, **aim)
     assert [step["index"] for step in page["steps"] if step["matched"]] == [250]
     assert "<mark>needle</mark>" in sidecar.about("call", index=250, **aim)["output"]["html"]
 

@@ -1,0 +1,41 @@
+// The items that are no turns.
+import type { JSX } from "preact";
+import { counted } from "../../extension/shared/words";
+import { Failure, Icon, Twisty } from "../controls";
+import { useRequest } from "../host/requests";
+import { Markup } from "../turn/Markup";
+
+export function Rewound({ count, open }: { count: number; open: boolean }): JSX.Element {
+  return (
+    <div class="row dim">
+      <Twisty open={open} />
+      <Icon name="discard number" />
+      <span class="text">{counted(count, "rewound prompt")}</span>
+    </div>
+  );
+}
+
+interface CompactionProps {
+  session: string;
+  compaction: number;
+  open: boolean;
+  version: string;
+}
+
+export function Compaction({ session, compaction, open, version }: CompactionProps): JSX.Element {
+  const { value, error } = useRequest("summary", { session, compaction }, { version, enabled: open });
+  return (
+    <>
+      <div class="row divider">
+        <Twisty open={open} />
+        Compacted
+      </div>
+      {open && (
+        <div class="body">
+          {value && <Markup html={value} part={{ session, compaction }} />}
+          <Failure error={error} />
+        </div>
+      )}
+    </>
+  );
+}

@@ -32,13 +32,20 @@ def records_in(line: bytes) -> list[tuple[int, Record]]:
 
 
 def pieces(line: bytes) -> list[Piece]:
-    """The whole records at either end of a line, and what lies between them, in order."""
+    """The whole records at either end of a line, and the damage around them, in order."""
     first = list(_first_records(line))
     start = first[-1].offset + len(first[-1].data) if first else 0
     last = [piece._replace(offset=start + piece.offset) for piece in last_records(line[start:])]
-    end = last[0].offset if last else len(line)
-    damaged = [Piece(start, line[start:end], None)] if line[start:end].strip() else []
-    return [*first, *damaged, *last]
+    found: list[Piece] = []
+    at = 0
+    for piece in [*first, *last]:
+        if line[at : piece.offset].strip():
+            found.append(Piece(at, line[at : piece.offset], None))
+        found.append(piece)
+        at = piece.offset + len(piece.data)
+    if line[at:].strip():
+        found.append(Piece(at, line[at:], None))
+    return found
 
 
 def last_records(data: bytes) -> list[Piece]:

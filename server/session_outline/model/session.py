@@ -141,8 +141,11 @@ class Outline:
             if path and path not in self.turns[-1].touched:
                 self.turns[-1].touched.append(path)
 
-    def rewind(self, first: int) -> None:
-        for turn in self.turns[first:]:
+    def index_of(self, turn: Turn) -> int:
+        return next(index for index in reversed(range(len(self.turns))) if self.turns[index] is turn)
+
+    def rewind(self, first: int, end: int | None = None) -> None:
+        for turn in self.turns[first:end]:
             turn.rewound = True
         self.rewrites += 1
 
@@ -160,7 +163,8 @@ class Outline:
         """The title, or what stands in for one."""
         prompts = (turn.prompt for turn in self.turns if turn.kind == "prompt" and turn.prompt)
         others = (turn.prompt for turn in self.turns if turn.prompt)
-        return self.title or next(prompts, "") or next(others, "")
+        reasons = (turn.reason for turn in self.turns if turn.reason)
+        return self.title or next(prompts, "") or next(others, "") or next(reasons, "")
 
     @property
     def problems(self) -> dict[str, int]:

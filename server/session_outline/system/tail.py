@@ -8,9 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, NamedTuple, Protocol
 
-from ..model.damage import last_records
+from ..model.damage import last_records, records_in
 from ..model.errors import UnreadableError
-from ..model.records import decode
 
 MAX_LINE = 64 << 20
 CHUNK = 1 << 20
@@ -201,6 +200,8 @@ class Tail:
         self._splitter = _Splitter(0)
         # A whole record that lacks its newline is handed out at once, and skipped when the newline comes.
         self._shown = b""
+        self._unfinished_size = 0
+        """That of the held line when it was last found to hold no whole record."""
 
     @property
     def progress(self) -> float:
@@ -217,7 +218,7 @@ class Tail:
             if not chunk:
                 return self._unterminated()
             self._bookmark = (mark or Bookmark(stamp, 0, b"", b"")).past(chunk, stamp)
-        batch = self._splitter.split(chunk)
+        batch, self._unfinished_size = self._splitter.split(chunk), 0
         if self._shown and (batch.lines or batch.overlong):
             if batch.overlong or batch.lines[0].rstrip() != self._shown:
                 return self._restart()
@@ -236,7 +237,8 @@ class Tail:
         if self._shown:
             grew = self._splitter.held_size > len(self._shown) and b"".join(held).rstrip() != self._shown
             return self._restart() if grew else None
-        if not b"".join(held[-2:]).rstrip().endswith(b"}") or not _ends_in_a_record(line := b"".join(held)):
+        if self._splitter.held_size == self._unfinished_size or not _holds_a_record(line := b"".join(held)):
+            self._unfinished_size = self._splitter.held_size
             return None
         self._shown = line.rstrip()
         return Batch(self._splitter.at, [line])
@@ -246,8 +248,10 @@ class Tail:
             yield from forward(file, start, end)
 
 
-def _ends_in_a_record(line: bytes) -> bool:
-    return decode(line) is not None or bool(last_records(line))
+def _holds_a_record(line: bytes) -> bool:
+    """The line is unfinished, and is seldom worth parsing."""
+    may_hold = line.rstrip().endswith(b"}") or b'}{"' in line or b"}\0" in line
+    return may_hold and bool(records_in(line))
 
 
 class Blob:

@@ -1,4 +1,4 @@
-"""Faults while a writer appends. After each, the outline equals a fresh read, or the view says what is wrong.
+"""Faults while a writer appends. After each, the view shows what is whole in the file, or says what is wrong.
 
 FAULT_MIXES=1000 runs that many seeded mixes, and SOAK=100000 that many appends.
 """
@@ -17,10 +17,10 @@ import psutil
 import pytest
 
 from outlines import linux_only, posix_only
-from session_outline import UnreadableError, read_session
+from session_outline.model.session import BEFORE_FIRST_PROMPT, UNREADABLE_PROMPT
 from session_outline.sources.claude.folders import folder_name
 from sidecar import COMMAND, RequestError
-from transcript import CWD, Transcript
+from transcript import CWD, Transcript, encode
 
 
 class Writer:
@@ -34,8 +34,7 @@ class Writer:
     def append(self):
         number = self.random.randrange(10**6, 10**7)
         self.transcript.user(f"Prompt {number}").bash("ls").say(f"Answer {number}")
-        self.pending += bytes(self.transcript)
-        self.transcript.records = []
+        self.pending += encode(self.transcript.records[-4:])
         size = self.random.choice([len(self.pending), len(self.pending) - 1, self.random.randrange(len(self.pending))])
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with self.path.open("ab") as file:
@@ -43,6 +42,13 @@ class Writer:
 
     def truncate(self):
         os.truncate(self.path, self.random.randrange(self.path.stat().st_size + 1))
+        self.crash()
+
+    def crash(self):
+        """What was not yet written is lost, and the file's last block may never have reached the disk."""
+        self.pending = b""
+        with self.path.open("ab") as file:
+            file.write(bytes(self.random.choice([0, 0, 300])))
 
     def rewrite(self):
         with self.path.open("r+b") as file:
@@ -52,7 +58,9 @@ class Writer:
 
     def replace(self):
         lines = self.path.read_bytes().splitlines(keepends=True)
-        self.path.with_suffix(".new").write_bytes(b"".join(line for line in lines if self.random.random() < 0.8))
+        # A prompt that left no trace could not be missed, so prompts stay.
+        kept = [line for line in lines[:-1] if b"prompt" in line.lower() or self.random.random() < 0.7]
+        self.path.with_suffix(".new").write_bytes(b"".join(kept + lines[-1:]))
         self.path.with_suffix(".new").replace(self.path)
 
     def move(self):
@@ -68,15 +76,36 @@ class Writer:
 
     def fault(self):
         if self.path.exists():
-            self.random.choice(
-                [self.truncate, self.rewrite, self.replace, self.move, self.delete, self.delete_folder]
-            )()
+            faults = [self.truncate, self.crash, self.rewrite, self.replace, self.move, self.delete, self.delete_folder]
+            self.random.choice(faults)()
 
-    def fresh(self):
-        try:
-            return [(turn.prompt, turn.answer) for turn in read_session(self.path).turns]
-        except UnreadableError:
-            return []
+    def whole(self):
+        """The prompts and answers of which every byte is in the file, in order. Nothing is parsed."""
+        data = self.path.read_bytes() if self.path.exists() else b""
+        found = []
+        for record in self.transcript.records:
+            content = record["message"]["content"]
+            words = content if isinstance(content, str) else content[0].get("text")
+            for spelling in ("Prompt", "PROMPT") if words else ():
+                line = encode([record]).rstrip().replace(b"Prompt", spelling.encode())
+                if line in data:
+                    found.append(words.replace("Prompt", spelling))
+                    break
+        return found
+
+
+def agrees(view, whole):
+    """Every whole prompt is shown with its own answer, and no other answer stands under any prompt."""
+    if view is None:
+        return False
+    expected = []
+    for prompt in (words for words in whole if not words.startswith("Answer")):
+        answer = f"Answer {prompt.split()[1]}"
+        expected.append((prompt, answer if answer in whole else None))
+    unprompted = [row for row in view if row[0] in (BEFORE_FIRST_PROMPT, UNREADABLE_PROMPT)]
+    if any(answer and answer not in whole for _, answer in unprompted):
+        return False
+    return [row for row in view if row not in unprompted] == expected
 
 
 def on_view(sidecar):
@@ -96,10 +125,13 @@ def test_seeded_mixes_of_file_faults(machine, batch):
         writer = Writer(machine, seed)
         for _ in range(4):
             for _ in range(writer.random.randrange(1, 7)):
-                writer.append() if writer.random.random() < 0.6 else writer.fault()
-            expected, deadline = writer.fresh(), time.monotonic() + 20
+                if writer.random.random() < 0.6:
+                    writer.append()
+                else:
+                    writer.fault()
+            expected, deadline = writer.whole(), time.monotonic() + 20
             for sidecar in sidecars:
-                while (found := on_view(sidecar)) != expected:
+                while not agrees(found := on_view(sidecar), expected):
                     assert time.monotonic() < deadline, (seed, found, expected, sidecar.head)
                     time.sleep(0.02)
                 assert sidecar.gaps == 0
@@ -167,4 +199,6 @@ def test_memory_and_descriptors_level_off(machine):
     middle, last = marks[len(marks) // 3 : -len(marks) // 3], marks[-len(marks) // 3 :]
     (memory, descriptors, threads), after = (map(max, zip(*part, strict=True)) for part in (middle, last))
     print("memory, descriptors and threads:", (memory, descriptors, threads), "then", after := tuple(after))
-    assert (after[0] < memory + 10e6, after[1] <= descriptors + 6, after[2] <= threads + 3) == (True, True, True)
+    assert after[0] < memory + 10e6
+    assert after[1] <= descriptors + 6
+    assert after[2] <= threads + 3

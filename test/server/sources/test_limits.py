@@ -2,12 +2,15 @@
 
 import json
 
+import pytest
+
 from outlines import linux_only
 from rollout import Rollout, zstd
+from session_outline.model.session import UNREADABLE_PROMPT
 from session_outline.render.facts import MAX_IMAGE
 from session_outline.sources.codex.rollouts import MAX_UNPACKED
 from session_outline.system.tail import MAX_LINE
-from transcript import PNG, Transcript, image
+from transcript import PNG, Transcript, encode, image
 
 pytestmark = linux_only
 
@@ -22,7 +25,8 @@ def capped():
 def export(machine, transcript):
     machine.put(transcript.turn("Next", "Still here"))
     done = machine.run("export", "--format=html", "--steps", preexec_fn=capped)
-    assert (done.returncode, "Still here" in done.stdout) == (0, True), done.stderr
+    assert done.returncode == 0, done.stderr
+    assert "Still here" in done.stdout
     return done.stdout
 
 
@@ -34,6 +38,44 @@ def test_a_line_past_the_limit(machine):
 def test_a_long_line_of_tiny_values(machine):
     export(machine, Transcript().user("Go").call("Bash", {}).result("ok", {"values": [[]] * 10_000_000}))
     assert "line of more than 4,000,000 values" in machine.run("doctor", preexec_fn=capped).stdout
+
+
+PAST_A_LIMIT = {
+    "long": lambda: b'"%b"' % (b"x" * MAX_LINE),
+    "dense": lambda: b"[%b0]" % (b"0," * 5_000_000),
+    "deep": lambda: b"[" * 200_000 + b"]" * 200_000,
+}
+
+
+def shown(machine, transcript, data):
+    machine.put(transcript).path.write_bytes(data)
+    done = machine.run("show", "--json", preexec_fn=capped)
+    return [(turn["kind"], turn["answer"]) for turn in json.loads(done.stdout)["turns"]]
+
+
+@pytest.mark.parametrize("limit", PAST_A_LIMIT)
+def test_the_work_of_a_prompt_past_a_limit_is_unprompted(machine, limit):
+    transcript = Transcript().turn("A", "a").user("B", extra="@").say("b")
+    data = bytes(transcript).replace(b'"@"', PAST_A_LIMIT[limit]())
+    assert shown(machine, transcript, data) == [("prompt", "a"), ("unprompted", "b")]
+    assert UNREADABLE_PROMPT in machine.run("show", preexec_fn=capped).stdout
+
+
+@pytest.mark.parametrize("limit", PAST_A_LIMIT)
+def test_a_result_past_a_limit_leaves_its_turn_whole(machine, limit):
+    transcript = Transcript().turn("A", "First").bash("ls", extra="@").say("a")
+    assert shown(machine, transcript, bytes(transcript).replace(b'"@"', PAST_A_LIMIT[limit]())) == [("prompt", "a")]
+
+
+def test_a_prompt_appended_to_a_line_past_the_limit(machine):
+    transcript = Transcript().turn("A", "a").turn("B", "b")
+    data = encode(transcript.records[:2]) + bytes(MAX_LINE + 1) + encode(transcript.records[2:])
+    assert shown(machine, transcript, data) == [("prompt", "a"), ("prompt", "b")]
+
+
+def test_a_paste_of_very_many_commas_is_a_prompt(machine):
+    transcript = Transcript().turn("1," * 5_000_000, "a")
+    assert shown(machine, transcript, bytes(transcript)) == [("prompt", "a")]
 
 
 def test_an_image_past_the_limit(machine):
@@ -67,4 +109,5 @@ def test_an_archive_that_unpacks_past_the_limit(machine):
     )
     rollout.path.unlink()
     done = machine.run("list", "--json", preexec_fn=capped)
-    assert (json.loads(done.stdout), f"more than {MAX_UNPACKED >> 20} MB" in done.stderr) == ([], True)
+    assert json.loads(done.stdout) == []
+    assert f"more than {MAX_UNPACKED >> 20} MB" in done.stderr

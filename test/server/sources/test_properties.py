@@ -55,6 +55,11 @@ CLAUDE = [
     lambda t, w: t.compact(w),
     lambda t, w: t.title(w),
     lambda t, w: t.raw(type="mode", mode=w),
+    lambda t, w: t.bash(w, f"The user doesn't want to proceed. The user said:{w}", error=True),
+    lambda t, w: t.call("AskUserQuestion", {"questions": [{"question": w}]}),
+    lambda t, w: t.result("Answered.", {"answers": {w: w}}),
+    lambda t, w: t.say("No response requested.", model="<synthetic>"),
+    lambda t, w: t.raw(type="last-prompt", lastPrompt=w, sessionId="s"),
     lambda t, w: t.records.extend(t.records[:4]),
 ]
 CODEX = [
@@ -72,9 +77,8 @@ CODEX = [
 
 
 @st.composite
-def transcripts(draw):
-
-    is_claude = draw(st.booleans())
+def transcripts(draw, agents=("claude", "codex")):
+    is_claude = draw(st.sampled_from(agents)) == "claude"
     made = Transcript(id="s") if is_claude else Rollout(Path(), paginated=draw(st.booleans()))
     for act, said in draw(st.lists(st.tuples(st.sampled_from(CLAUDE if is_claude else CODEX), words), max_size=25)):
         act(made, said)
@@ -89,6 +93,7 @@ def meaning(outline):
             turn.kind,
             turn.rewound,
             turn.touched,
+            turn.asides,
             [(item.kind, item.text, item.closing) for item in turn.segments],
         )
         for turn in outline.turns
@@ -120,6 +125,20 @@ def test_the_fast_pass_agrees_with_parsing_whatever_the_key_order_and_spacing(tr
     assert meaning(reader_of(data).outline) == meaning(reader_of(transcript).outline)
 
 
+@settings(max_examples=600)
+@given(transcripts(["claude"]), st.integers())
+def test_the_fast_pass_agrees_with_parsing_when_lines_are_torn(transcript, seed):
+    rand = random.Random(seed)
+    lines = [encode([record]) for record in Transcript().user("First").records + transcript.records]
+    damaged = rand.sample(range(1, len(lines) - 1), min(3, max(0, len(lines) - 2)))
+    for index in damaged:
+        # Most cuts leave a valid head. Only parsing can tell that a line which ends in a brace is not whole.
+        torn = lines[index][: rand.randrange(1, len(lines[index]))]
+        lines[index] = torn + rand.choice([b"", b"", b"\0\0", b"" if torn.endswith(b"}") else b"\n"])
+    problems = reader_of(b"".join(lines)).outline.problems
+    assert bool(problems) == bool(damaged)
+
+
 @settings(max_examples=200)
 @given(transcripts(), st.lists(st.floats(0, 1), max_size=8), st.booleans())
 def test_any_cutting_into_reads_gives_the_outline_of_one_read(tmp_path_factory, transcript, cuts, before_newlines):
@@ -135,7 +154,8 @@ def test_any_cutting_into_reads_gives_the_outline_of_one_read(tmp_path_factory, 
         if turns := read_all(reader).turns:
             work_at(reader, len(turns) - 1)
     assert meaning(reader.outline) == meaning(whole.outline)
-    assert all(work_at(reader, index).calls == work_at(whole, index).calls for index in range(len(whole.outline.turns)))
+    for index in range(len(whole.outline.turns)):
+        assert work_at(reader, index).calls == work_at(whole, index).calls
 
 
 odd_values = st.sampled_from(

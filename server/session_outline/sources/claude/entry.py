@@ -4,8 +4,9 @@ import os
 import re
 from typing import BinaryIO
 
+from ...model.damage import records_in
 from ...model.jobs import Job
-from ...model.records import Record, decode, mapping, moment, string
+from ...model.records import Record, decode, moment, string
 from ...model.session import Summary
 from ...system.tail import END, Stamp, Tail, backward, forward, open_regular, positioned
 from ...system.workspace import Workspace
@@ -15,16 +16,18 @@ from . import heads
 from .edits import EDIT_MARKS
 from .files import SessionFiles
 from .folders import is_filed_under, may_be_named
-from .outline import ClaudeParser, attached_input
-from .queue import queued_input
+from .outline import ClaudeParser
 from .reader import ClaudeReader
 from .titles import Titles, held_uuids
-from .typed import Typed, read_input
+from .typed import Machine, Typed, input_of
 
 _TITLE_WINDOW = 32 << 10
 _OPENING_WINDOW = 1 << 20
-_TITLE = re.compile(rb'"(?:custom-title|ai-title|summary)"')
+_COMPARED = 200
+_TITLE_SIZE = 512
+_TITLE = re.compile(rb'"type":\s*"(?:custom-title|ai-title|summary)"')
 _MESSAGE = b'{"parentUuid":'
+_NOT_MESSAGES = (heads.PROGRESS, heads.ATTACHMENT, heads.BOOKS)
 
 
 class ClaudeEntry(FileEntry):
@@ -37,6 +40,8 @@ class ClaudeEntry(FileEntry):
         self._opened = False
         """Whether the first prompt has been seen. A session can begin with commands."""
         self._title_is_exact = False
+        self._scheduled: set[str] = set()
+        """Texts that the program sent by itself. In the queue they look typed."""
 
     def reader(self) -> ClaudeReader:
         return ClaudeReader(Tail(self.path), self._files)
@@ -57,10 +62,9 @@ class ClaudeEntry(FileEntry):
         parser = ClaudeParser()
         outline, reached = parser.outline, 0
         for at, line in positioned(forward(file, 0, end, 4 << 10)):
-            if heads.head_of(line) is None:
-                parser.parse_line(heads.without_images(line), at)
+            parser.skim([line], at)
             reached = at + len(line)
-            self._opened = bool(outline.turns and outline.turns[-1].kind == "prompt" and outline.turns[-1].prompt)
+            self._opened = any(turn.kind == "prompt" and turn.prompt for turn in outline.turns[-1:])
             if self._opened:
                 break
         self._opening = Summary(outline.name, outline.cwd, 0.0)
@@ -77,13 +81,9 @@ class ClaudeEntry(FileEntry):
 
     def _read_ending(self, file: BinaryIO, start: int, end: int) -> Summary:
         summary = self._summary or self._opening._replace(last_active=self.stamp.modified_ns / 1e9)
-        for _, line in backward(file, start, end):
-            if heads.head_of(line) in (heads.PROGRESS, heads.ATTACHMENT, heads.BOOKS):
-                continue
-            record = decode(line) or {}
-            if (record.get("type") in ("user", "assistant") or _typed_at(record)) and (
-                time := moment(record.get("timestamp"))
-            ):
+        lines = (line for _, line in backward(file, start, end) if heads.head_of(line) not in _NOT_MESSAGES)
+        for record in (record for line in lines for record in _last_first(line)):
+            if _is_message(record) and (time := moment(record.get("timestamp"))):
                 entrypoint = string(record.get("entrypoint"))
                 return summary._replace(
                     last_active=time,
@@ -117,7 +117,17 @@ class ClaudeEntry(FileEntry):
         self._summary = self._summary and self._titled(self._summary)
 
     def typed_at(self, line: bytes) -> float | None:
-        return None if heads.head_of(line) else _typed_at(decode(heads.without_images(line)) or {})
+        if heads.head_of(line):
+            return None
+        for record in _last_first(line):
+            found = input_of(record)
+            words, queued = found.text[:_COMPARED], record.get("type") == "queue-operation"
+            if isinstance(found, Machine):
+                if found.kind == "nudge" and not queued:
+                    self._scheduled.add(words)
+            elif _is_new_input(record) and not (queued and words in self._scheduled):
+                return moment(record.get("timestamp"))
+        return None
 
     def folder(self, workspace: Workspace) -> str | None:
         summary = self.summary()
@@ -133,19 +143,24 @@ class ClaudeEntry(FileEntry):
 
 def _take_titles(lines: list[bytes], titles: Titles) -> None:
     for line in lines:
-        if not line.startswith(_MESSAGE) and _TITLE.search(line) and (record := decode(line)):
-            titles.take(record)
+        # A title is short. It may have been appended to a message that was cut.
+        if _TITLE.search(line, len(line) - _TITLE_SIZE if line.startswith(_MESSAGE) else 0):
+            for _, record in records_in(line):
+                titles.take(record)
 
 
-def _typed_at(record: Record) -> float | None:
-    found: object = None
-    match record.get("type"):
-        case "user" if record.get("isSidechain") is not True:
-            found = read_input(mapping(record.get("message")).get("content"), record)
-        case "attachment" if mapping(record.get("attachment")).get("type") == "queued_command":
-            found = attached_input(record)
-        case "queue-operation" if record.get("operation") == "enqueue":
-            found = queued_input(record)
-        case "system" if record.get("subtype") == "local_command":
-            found = read_input(record.get("content"), record)
-    return moment(record.get("timestamp")) if isinstance(found, Typed) else None
+def _last_first(line: bytes) -> list[Record]:
+    if record := decode(heads.without_images(line)):
+        return [record]
+    return [record for _, record in reversed(records_in(line))]
+
+
+def _is_message(record: Record) -> bool:
+    if record.get("type") in ("user", "assistant"):
+        return True
+    return _is_new_input(record) and isinstance(input_of(record), Typed)
+
+
+def _is_new_input(record: Record) -> bool:
+    """Not a subagent's, nor the queue handing on what it was given earlier."""
+    return record.get("isSidechain") is not True and record.get("operation") in (None, "enqueue")

@@ -6,13 +6,25 @@ A line that it does not match is parsed whole.
 """
 
 import re
+from collections.abc import Iterable
+
+from .edits import EDIT_TOOLS
+from .tools import DELEGATING_TOOLS, PLAN_TOOLS
 
 BOOKKEEPING = frozenset(
     """agent-color agent-name agent-setting api-request api-request-blob api-request-route api-request-shape
     atis-latch bridge-session call-started content-replacement continued-in cost-state declined-call
-    file-history-delta file-history-snapshot fork-context-ref last-prompt mode permission-mode relocated tag
+    file-history-delta file-history-snapshot fork-context-ref mode permission-mode relocated tag
     tools-used worktree-state""".split()  # noqa: SIM905
 )
+QUESTION_TOOL = "AskUserQuestion"
+_DIALOG_OPENINGS = ("The user ", "User has ", "Your questions ", "Permission for ")
+"""A result that begins so may hold words that the user typed."""
+
+
+def _any_of(words: Iterable[str]) -> bytes:
+    return b"|".join(re.escape(word.encode()) for word in words)
+
 
 # `[^{]*+` runs to the next object. All before it is then at one depth, which the look-behinds rely on.
 # The last group that matches says what the line is.
@@ -20,39 +32,66 @@ HEAD = re.compile(
     rb"""\{"(?:
         parentUuid":(?:"[^"]*+"|null),"isSidechain":(?:
             false,[^{]*+(?:
-                (?<=,"type":"user","message":)\{"role":"user","content":\[\{
-                    (?:"tool_use_id":"[^"]*+",)?"type":"tool_result"(?P<result>)
+                (?<=,"message":)\{"(?:
+                    (?<=,"type":"user","message":\{")role":"user","content":\[\{
+                        (?:"tool_use_id":"[^"]*+",)?"type":"tool_result","content":
+                        (?:\[\{"type":"text","text":|\[(?=\{"type":"(?!text)|\]))?+(?!\[|"(?:%(dialog)b))(?P<result>)
+                  | (?:model":"[^"]*+",")?id":"(?P<response>[^"]*+)"
+                        [^{]*+(?<=,"content":\[)(?P<block>)\{"type":"(?:
+                            tool_use","id":"(?P<call_id>[^"]*+)","name":"(?:
+                                (?!(?:%(noted)b)")(?P<call>)
+                              | (?:Edit|Write|MultiEdit)","input":\{(?:"replace_all":\w++,)?
+                                    "file_path":"(?P<edit>[^"\\]*+)"
+                            )
+                          | text","text":"(?P<text>)
+                          | thinking","thinking":"(?P<thinking>)
+                        )
+                )
               | (?<=,"type":"progress","data":)(?P<progress>)
               | (?<=,"attachment":)\{"type":"(?!queued_command")(?P<attachment>)
-              | (?<=,"message":)\{(?:"model":"[^"]*+",)?"id":"(?P<response>[^"]*+)"
-                    [^{]*+(?<=,"content":\[)(?P<block>)\{"type":"(?:
-                        tool_use","id":"(?P<call_id>[^"]*+)","name":"(?:
-                            (?:Edit|Write|MultiEdit)","input":\{(?:"replace_all":\w++,)?"file_path":"(?P<edit>[^"\\]*+)"
-                          | (?!Edit"|Write"|MultiEdit"|NotebookEdit"|Task"|Agent")(?P<call>)
-                        )
-                      | text","text":"(?P<text>)
-                      | thinking","thinking":"(?P<thinking>)
-                    )
             )
           | true,(?P<sidechain>)
         )
-      | type":"(?:%b)"(?P<books>)
+      | type":"(?:
+            (?:%(books)b)"
+          | last-prompt","lastPrompt":"(?:[^"\\]++|\\.)*+",(?:"leafUuid":"[^"]*+",)?"sessionId":"[^"]*+"\}
+        )(?P<books>)
     )"""
-    % "|".join(sorted(BOOKKEEPING)).encode(),
+    % {
+        b"dialog": _any_of(_DIALOG_OPENINGS),
+        b"noted": _any_of((*EDIT_TOOLS, *DELEGATING_TOOLS, *PLAN_TOOLS, QUESTION_TOOL)),
+        b"books": _any_of(sorted(BOOKKEEPING)),
+    },
     re.VERBOSE,
 )
-RESULT, PROGRESS, ATTACHMENT, RESPONSE, BLOCK, CALL_ID, EDIT, CALL, TEXT, THINKING, SIDECHAIN, BOOKS = range(1, 13)
+RESULT = HEAD.groupindex["result"]
+PROGRESS = HEAD.groupindex["progress"]
+ATTACHMENT = HEAD.groupindex["attachment"]
+CALL = HEAD.groupindex["call"]
+EDIT = HEAD.groupindex["edit"]
+TEXT = HEAD.groupindex["text"]
+THINKING = HEAD.groupindex["thinking"]
+SIDECHAIN = HEAD.groupindex["sidechain"]
+BOOKS = HEAD.groupindex["books"]
 
-NEXT_BLOCK = b'"type":"t'
-"""Opens a `text`, `thinking` or `tool_use` block. A line nearly always has one block, but may have more."""
-IS_ASSISTANT, IS_ATTACHMENT = b',"type":"assistant"', b',"type":"attachment"'
-"""These records give their type only near their end."""
-AFTER_MESSAGE = re.compile(rb',"type":"assistant","uuid":"([\w-]++)"')
+RESPONSE = HEAD.groupindex["response"]
+BLOCK = HEAD.groupindex["block"]
+CALL_ID = HEAD.groupindex["call_id"]
+
+_RECORD_START = rb'parentUuid"|type":"(?:[a-z]++-[a-z-]++|mode|relocated|summary|tag)"'
+ANOTHER_RECORD = re.compile(rb'\{"(?:%b)' % _RECORD_START)
+"""After a line's head, it means that the line may have been cut short and another record appended.
+
+Quotes are escaped inside strings, so no text can hold it.
+"""
+ANOTHER_RESULT = re.compile(rb'\{"(?:%b|tool_use_id"|type":"tool_result")' % _RECORD_START)
+"""The same, or a second result in one record."""
 
 
 def head_of(line: bytes) -> int | None:
+    """The kind of a line, or None if it has to be parsed to tell."""
     head = HEAD.match(line)
-    return head.lastindex if head else None
+    return head.lastindex if head and not ANOTHER_RECORD.search(line, head.end()) else None
 
 
 def without_images(line: bytes) -> bytes:
@@ -60,9 +99,9 @@ def without_images(line: bytes) -> bytes:
     parts = []
     at = 0
     while (found := line.find(b'"data":"', at)) >= 0:
-        start = found + 8
+        start = found + len(b'"data":"')
         end = line.find(b'"', start)
-        if end < 0 or line[end - 1] == 92 or line[found - 1] not in b",{":
+        if end < 0 or line.endswith(b"\\", 0, end) or not line.endswith((b",", b"{"), 0, found):
             break
         parts.append(line[at:start])
         at = end

@@ -3,12 +3,16 @@
 Old versions keep them only in `queue-operation` records. New ones also write an attachment, before or after.
 """
 
+import re
 from dataclasses import dataclass
+from itertools import chain
 
-from ...model.records import Record, moment, string
-from .typed import Typed, read_input
+from ...model.records import Record, moment
+from ...model.session import BEFORE_FIRST_PROMPT, Outline, Turn
+from .typed import Typed, input_of
 
 _KEPT = 100
+_COMMAND = re.compile(r"/[\w:-]+(?:\s|$)")
 
 
 @dataclass(slots=True)
@@ -26,7 +30,8 @@ class Queue:
 
     def take(self, record: Record) -> Queued | None:
         """Apply an operation. Returns the prompt that it hands to the running turn, if it does."""
-        entry = Queued(queued_input(record), moment(record.get("timestamp")))
+        found = input_of(record)
+        entry = Queued(found if isinstance(found, Typed) else None, moment(record.get("timestamp")))
         operation = record.get("operation")
         if operation == "enqueue":
             self._waiting = [*self._waiting[-_KEPT:], entry]
@@ -41,7 +46,9 @@ class Queue:
 
     def _pop(self, named: Queued, record: Record) -> Queued:
         if record.get("content") is None:
-            return self._waiting.pop(0) if self._waiting else named
+            if not self._waiting:
+                return named
+            return self._waiting.pop(self._next_mid_turn() if record.get("operation") == "remove" else 0)
         # An entry sent as blocks is enqueued without content, and named only when it is taken.
         for wanted in (named.typed, None):
             for index, entry in enumerate(self._waiting):
@@ -49,6 +56,12 @@ class Queue:
                     del self._waiting[index]
                     return Queued(named.typed, entry.time, entry.delivered)
         return named
+
+    def _next_mid_turn(self) -> int:
+        """A running turn takes typed words first. Notices can wait for its end, or for ever, and commands do wait."""
+        typed = (n for n, entry in enumerate(self._waiting) if entry.typed and not _COMMAND.match(entry.typed.text))
+        notices = (n for n, entry in enumerate(self._waiting) if entry.typed is None)
+        return next(chain(typed, notices), 0)
 
     def attached(self, typed: Typed) -> None:
         """An attachment came first, so the `remove` that follows is no second prompt."""
@@ -66,12 +79,46 @@ class Queue:
                     return
 
 
-def queued_input(record: Record) -> Typed | None:
-    content = record.get("content")
-    if string(content).startswith('{"task_id":'):
+class QueuedTurns:
+    """Turns that were made from queue records, until a later record repeats or disowns them."""
+
+    def __init__(self, outline: Outline) -> None:
+        self._outline = outline
+        self._unconfirmed: list[tuple[Turn, Typed]] = []
+
+    def add(self, turn: Turn, typed: Typed) -> None:
+        self._unconfirmed.append((self._outline.add(turn), typed))
+
+    def forget(self) -> None:
+        self._unconfirmed.clear()
+
+    def is_unconfirmed(self, turn: Turn) -> bool:
+        return any(turn is other for other, _ in self._unconfirmed)
+
+    def confirm(self, typed: Typed, unanswered: bool = False) -> Turn | None:
+        """The turn that was made of this prompt. With `unanswered`, only if nothing has followed it."""
+        for index, (turn, queued) in enumerate(self._unconfirmed):
+            followed = bool(turn.segments) or turn is not self._outline.turns[-1]
+            if same(queued, typed) and not (unanswered and followed):
+                del self._unconfirmed[index]
+                return turn
         return None
-    found = read_input(content, record)
-    return found if isinstance(found, Typed) else None
+
+    def retract(self, turn: Turn) -> None:
+        """No person wrote it, so its work is that of the turn before."""
+        index = self._outline.index_of(turn)
+        if index == 0 and (turn.segments or turn.touched):
+            turn.prompt, turn.kind, turn.pastes, turn.reason = "", "unprompted", (), BEFORE_FIRST_PROMPT
+            self._outline.rewrites += 1
+            return
+        self._outline.remove(index)
+        if index:
+            before = self._outline.turns[index - 1]
+            before.segments += turn.segments
+            before.touched += [path for path in turn.touched if path not in before.touched]
+            before.asides += turn.asides
+            before.delegates |= turn.delegates
+            before.end = turn.end
 
 
 def same(one: Typed | None, other: Typed | None) -> bool:

@@ -7,8 +7,8 @@ from ...model.session import Turn, Usage, Work
 from ..formats.calls import images_in
 from ..formats.jsonl import WorkParser
 from . import heads
-from .outline import NO_RESPONSE
 from .pairing import Pairing, ToolUse
+from .replies import NO_RESPONSE
 from .tools import LASTING_TOOLS
 
 

@@ -5,14 +5,15 @@ A crash can cut a line short or leave zero bytes, and the next record is then ap
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from .records import MAX_VALUES, Record, decode, without_escapes
 
 _PADDING = re.compile(rb"[\0\s]*+")
-_NEXT_BRACE = re.compile(rb'(?:[^"{}]++|"(?:[^"\\]++|\\.)*+")*+[{}]')
-# Read backwards, a quote is escaped if an odd number of backslashes follows it.
-_PREVIOUS_BRACE = re.compile(rb'(?:[^"{}]++|"(?:[^"]++|"(?=\\(?:\\\\)*+(?!\\)))*+")*+[{}]')
+_TOKEN = re.compile(rb'"[^"]*+"|[{}]')
+"""A string or a brace, read in either direction, once no quote is escaped."""
+_MAX_TOKENS = MAX_VALUES // 4
 _FIRST_KEY = re.compile(rb'\s*\{\s*"(\w+)"')
 _TOP_LEVEL_KEYS = ("parentUuid", "sessionId")
 
@@ -50,7 +51,7 @@ def pieces(line: bytes) -> list[Piece]:
 
 def last_records(data: bytes) -> list[Piece]:
     found: list[Piece] = []
-    for start, end in _objects(data[::-1], _PREVIOUS_BRACE, b"}"):
+    for start, end in _objects(without_escapes(data)[::-1], b"}"):
         offset = len(data) - end
         part = data[offset : len(data) - start]
         record = decode(part)
@@ -61,33 +62,26 @@ def last_records(data: bytes) -> list[Piece]:
 
 
 def _first_records(line: bytes) -> Iterator[Piece]:
-    for start, end in _objects(line, _NEXT_BRACE, b"{"):
+    for start, end in _objects(without_escapes(line), b"{"):
         record = decode(line[start:end])
         if not record:
             return
         yield Piece(start, line[start:end], record)
 
 
-def _objects(data: bytes, next_brace: re.Pattern[bytes], opening: bytes) -> Iterator[tuple[int, int]]:
+def _objects(data: bytes, opening: bytes) -> Iterator[tuple[int, int]]:
     """The spans of the balanced objects that follow each other from the start of `data`."""
-    at = depth = start = 0
-    for _ in range(MAX_VALUES // 4):
+    depth = start = end = 0
+    for token in islice(_TOKEN.finditer(data), _MAX_TOKENS):
         if depth == 0:
-            start = at = _past_padding(data, at)
-            if not data.startswith(opening, at):
+            start = token.start()
+            if token[0] != opening or not _PADDING.fullmatch(data, end, start):
                 return
-        brace = next_brace.match(data, at)
-        if brace is None:
-            return
-        at = brace.end()
-        depth += 1 if data.startswith(opening, at - 1) else -1
+        if token.end() - token.start() == 1:
+            depth += 1 if token[0] == opening else -1
         if depth == 0:
-            yield start, at
-
-
-def _past_padding(data: bytes, at: int) -> int:
-    padding = _PADDING.match(data, at)
-    return padding.end() if padding else at
+            end = token.end()
+            yield start, end
 
 
 def _is_field(found: Record, data: bytes, offset: int) -> bool:

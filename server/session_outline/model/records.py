@@ -56,8 +56,8 @@ def _separators(data: bytes) -> int:
 
 
 def without_escapes(data: bytes) -> bytes:
-    """JSON text in which every quote that is left opens or closes a string."""
-    return data.replace(b"\\\\", b"").replace(b'\\"', b"")
+    """JSON text of the same length, in which every quote that is left opens or closes a string."""
+    return data.replace(b"\\\\", b"__").replace(b'\\"', b"__")
 
 
 def _loads_leniently(line: bytes) -> Any:

@@ -35,7 +35,7 @@ HEAD = re.compile(
                 (?<=,"message":)\{"(?:
                     (?<=,"type":"user","message":\{")role":"user","content":\[\{
                         (?:"tool_use_id":"[^"]*+",)?"type":"tool_result","content":
-                        (?:\[\{"type":"text","text":|\[(?=\{"type":"(?!text)|\]))?+(?!\[|"(?:%(dialog)b))(?P<result>)
+                        (?:\[\{"type":"text","text":|\[(?=\{"type":"(?!text)|\]))?(?!\[|"(?:%(dialog)b))(?P<result>)
                   | (?:model":"[^"]*+",")?id":"(?P<response>[^"]*+)"
                         [^{]*+(?<=,"content":\[)(?P<block>)\{"type":"(?:
                             tool_use","id":"(?P<call_id>[^"]*+)","name":"(?:
@@ -54,7 +54,7 @@ HEAD = re.compile(
         )
       | type":"(?:
             (?:%(books)b)"
-          | last-prompt","lastPrompt":"(?:[^"\\]++|\\.)*+",(?:"leafUuid":"[^"]*+",)?"sessionId":"[^"]*+"\}
+          | last-prompt","lastPrompt":"[^"]*+",(?:"leafUuid":"[^"]*+",)?"sessionId":"[^"]*+"\}
         )(?P<books>)
     )"""
     % {

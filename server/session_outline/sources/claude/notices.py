@@ -13,7 +13,7 @@ OPENING = (
 )
 """A pattern for how such a message begins."""
 
-_FROM_AGENT = re.compile(rf'<({_AGENT_TAGS})((?:\s+[\w-]+="[^"]*+")*+)\s*>')
+_FROM_AGENT = re.compile(rf'<({_AGENT_TAGS})((?:\s+[\w-]+="[^"]*+")*)\s*>')
 _SENDER = re.compile(r'\s(?:teammate_id|from|name|source)="([^"]+)"')
 _ELEMENT = re.compile(r"\s*<([a-z-]++)[^<>]*+>")
 _TAG = re.compile(r"</?[a-z][a-z_-]*+>")

@@ -7,10 +7,10 @@ from ...model.records import decode, string
 from .typed import Machine, read_input
 
 _SEEN = 4 << 10
-_FIELDS = rb'[\0\s]*+\{(?:\s*+"\w++":\s*+(?:"[^"]*+"|\w++),)*+\s*+'
+_FIELDS = rb'[\0\s]*+\{(?:\s*+"\w++":\s*+(?:"[^"]*+"|\w++),)*\s*+'
 _USER = re.compile(_FIELDS + rb'"message":\s*+\{\s*+"role":\s*+"user",\s*+"content":\s*+')
 _QUEUED = re.compile(_FIELDS + rb'"attachment":\s*+\{\s*+"type":\s*+"queued_command"(?:,\s*+"prompt":\s*+)?')
-_TEXT = re.compile(rb'(?:\[\{"type":\s*+"text",\s*+"text":\s*+)?"((?:[^"\\]|\\[^u]|\\u\w{4})*+)')
+_TEXT = re.compile(rb'(?:\[\{"type":\s*+"text",\s*+"text":\s*+)?"((?:[^"\\]|\\[^u]|\\u\w{4})*)')
 _TYPED_BLOCK = re.compile(rb'\[\{"type":\s*+"(?:image|document)"')
 _OTHER = re.compile(
     rb'"tool_use_id"|"tool_result"|"role":\s*+"assistant"|"id":\s*+"msg_|"attachment":\s*+\{\s*+"type":\s*+"\w++"'

@@ -22,6 +22,7 @@ with atheris.instrument_imports(include=["session_outline", "markdown_it"]):
     from session_outline.export.markdown import MarkdownDocument, _is_inert
     from session_outline.model.changes import changes
     from session_outline.model.errors import UnreadableError
+    from session_outline.model.jobs import finish
     from session_outline.model.records import decode
     from session_outline.model.session import Outline, Work
     from session_outline.render.markdown import OverBudgetError
@@ -29,7 +30,7 @@ with atheris.instrument_imports(include=["session_outline", "markdown_it"]):
     from session_outline.render.text import TextRenderer
     from session_outline.sources import recognise
     from session_outline.sources.cursor.bubbles import add_to_work, outline_of, read_bubble
-    from session_outline.sources.cursor.transcripts import _text_records
+    from session_outline.sources.cursor.text_form import text_records
     from session_outline.sources.entire.git import tree_entries
     from session_outline.sources.formats.patches import edit_from_diff, edits_from_patch
     from session_outline.system.tail import Blob
@@ -61,7 +62,7 @@ def _has_no_repeated_key(data):
 def bubbles(data):
     records = [decode(line) for line in data.split(b"\n")]
     found = [read_bubble(str(number), record, 0) for number, record in enumerate(records)]
-    for turn in outline_of(found).turns:
+    for turn in finish(outline_of(found))[0].turns:
         own = slice(turn.start // 2, turn.end // 2)
         work = Work(turn)
         for index, (bubble, record) in enumerate(zip(found[own], records[own], strict=True)):
@@ -71,7 +72,7 @@ def bubbles(data):
 
 def small_forms(data):
     text = data.decode("utf-8", "replace")
-    edits_from_patch(text), edit_from_diff("a", text), list(_text_records(text)), tree_entries(data, 20)
+    edits_from_patch(text), edit_from_diff("a", text), list(text_records(text)), tree_entries(data, 20)
 
 
 def masking(data):

@@ -1,10 +1,14 @@
-"""Writes Cursor's databases, through a real SQLite connection in WAL mode."""
+"""Writes Cursor's transcripts, and its databases through a real SQLite connection in WAL mode."""
 
 import json
+import os
 import sqlite3
+import sys
 import uuid
+from pathlib import Path
 
-from transcript import CWD, START
+from session_outline.sources.cursor.source import user_folder
+from transcript import CWD, START, encode
 
 
 class Database:
@@ -54,3 +58,22 @@ class Composer:
         value = {"lastUpdatedAt": self.time, "fullConversationHeadersOnly": self.headers} | self.data
         self.database.put(f"composerData:{self.id}", value)
         return self
+
+
+def write_transcript(machine, id, records, name=None):
+    path = machine.home / ".cursor" / "projects" / "home-dev-shop" / "agent-transcripts" / id / (name or f"{id}.jsonl")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(encode(records))
+    return path
+
+
+def message(role, words, *blocks):
+    return {"role": role, "message": {"content": [{"type": "text", "text": words}, *blocks]}}
+
+
+def query(words):
+    return message("user", f"<user_query>\n{words}\n</user_query>")
+
+
+def user_folder_here():
+    return Path(user_folder(sys.platform, os.environ)).expanduser()

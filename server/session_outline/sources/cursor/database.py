@@ -33,8 +33,10 @@ class Rows:
         rows = self._query(table, "SELECT CAST(value AS BLOB) FROM {} WHERE key = ?", key)
         return next((value or b"" for (value,) in rows), b"")
 
-    def values(self, table: Table, prefix: str) -> Iterator[tuple[str, bytes]]:
-        rows = self._query(table, "SELECT key, CAST(value AS BLOB) FROM {} WHERE key >= ? AND key < ?", *_range(prefix))
+    def values(self, table: Table, prefix: str, start: str = "") -> Iterator[tuple[str, bytes]]:
+        """In order of their keys, which come without the prefix. Those before `start` are left out."""
+        sql = "SELECT key, CAST(value AS BLOB) FROM {} WHERE key >= ? AND key < ? ORDER BY key"
+        rows = self._query(table, sql, prefix + start, _range(prefix)[1])
         return ((key[len(prefix) :], value or b"") for key, value in rows)
 
     def versions(self, table: Table, prefix: str) -> dict[str, int]:
@@ -74,7 +76,9 @@ def read(path: str, look: Callable[[Rows], T]) -> T:
             # Opening an idle WAL database would create two files beside it. With no log, the main file has every row.
             idle = file.read(20)[18:] == _IN_WAL_MODE and not os.path.exists(path + "-wal")
         # Not `Path.as_uri`: SQLite refuses the host that it makes of a network path.
-        uri = f"file:{quote(os.fsencode(path), safe='')}?mode=ro{'&immutable=1' * idle}"
+        uri = f"file:{quote(os.fsencode(path), safe='')}?mode=ro"
+        if idle:
+            uri += "&immutable=1"
         try:
             with closing(sqlite3.connect(uri, timeout=_BUSY_SECONDS, uri=True, isolation_level=None)) as connection:
                 connection.text_factory = lambda data: data.decode("utf-8", "replace")

@@ -5,6 +5,7 @@ import re
 from urllib.parse import unquote, urlsplit
 
 from ...model.errors import UnreadableError
+from ...model.jobs import Job
 from ...model.records import Record, decode, mapping, mappings, string, strings
 from ...system.folders import lies_inside, read_note, scan
 from ...system.workspace import Workspace
@@ -52,25 +53,34 @@ class Workspaces:
         self._folder = folder
         self.folders: dict[str, str] = {}
         """By workspace id."""
-        self._listed: dict[str, tuple[tuple[int, ...], list[str]]] = {}
+        self._versions: dict[str, tuple[int, ...]] = {}
+        self._listed: dict[str, list[str]] = {}
+        """By workspace id, the conversations that its own database lists."""
 
-    def refresh(self, workspace: Workspace, all_projects: bool, troubles: list[str]) -> dict[str, list[str]]:
+    def refresh(self, workspace: Workspace, all_projects: bool, troubles: list[str]) -> Job[dict[str, list[str]]]:
         """By conversation, the folders whose own databases list it."""
-        names = [item.name for item in scan(self._folder, troubles)]
-        self.folders = {name: self.folders.get(name) or self._read_folder(name) for name in names}
+        folders: dict[str, str] = {}
         links: dict[str, list[str]] = {}
-        for name, folder in self.folders.items():
+        for item in scan(self._folder, troubles):
+            folder = folders[item.name] = self.folders.get(item.name) or self._read_folder(item.name)
             if folder and (all_projects or workspace.place(folder)):
-                path = os.path.join(self._folder, name, "state.vscdb")
                 try:
-                    if (version := database.version(path)) != self._listed.get(name, ((),))[0]:
-                        readable = version and lies_inside(path, self._folder)
-                        self._listed[name] = version, database.read(path, _listed) if readable else []
+                    self._read_list(item.name)
                 except UnreadableError as error:
                     troubles.append(str(error))
-                for id in self._listed.get(name, ((), []))[1]:
+                for id in self._listed.get(item.name, ()):
                     links.setdefault(id, []).append(folder)
+            yield
+        self.folders = folders
         return links
+
+    def _read_list(self, name: str) -> None:
+        path = os.path.join(self._folder, name, "state.vscdb")
+        version = database.version(path)
+        if version != self._versions.get(name, ()):
+            readable = version and lies_inside(path, self._folder)
+            self._listed[name] = database.read(path, _listed) if readable else []
+            self._versions[name] = version
 
     def _read_folder(self, name: str) -> str:
         note = read_note(os.path.join(self._folder, name, "workspace.json"), 1 << 16)

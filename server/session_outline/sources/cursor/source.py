@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Mapping
+from functools import partial
 from heapq import nlargest
 from weakref import WeakValueDictionary
 from zlib import crc32
@@ -14,6 +15,7 @@ from ...model.records import Record
 from ...system.folders import lies_inside, scan, stamp_inside
 from ...system.tail import Lines, Stamp, open_regular
 from ...system.workspace import Workspace, absolute
+from ..formats.resuming import is_resumable
 from ..interface import Discovery, Entry, Reader, Setup, Source
 from . import database
 from .composers import Composer, ComposerEntry, read_composer
@@ -23,6 +25,8 @@ from .transcripts import TranscriptEntry, TranscriptReader
 
 _RECENT = 4
 """The newest conversations count as changed after any commit, since a bubble can change without its composer."""
+_BYTES_IN_A_SLICE = 2 << 20
+_ROWS_IN_A_SLICE = 200
 
 
 def user_folder(platform: str, environment: Mapping[str, str]) -> str:
@@ -56,9 +60,13 @@ class CursorSource(Source):
     def discover(self, workspace: Workspace, all_projects: bool) -> Job[Discovery]:
         troubles: list[str] = []
         transcripts, transcript_folders = yield from self._find_transcripts(workspace, all_projects, troubles)
-        self._read_database(troubles)
-        yield
-        listed = self._workspaces.refresh(workspace, all_projects, troubles) if self._composers else {}
+        try:
+            yield from self._read_database()
+        except UnreadableError as error:
+            troubles.append(str(error))  # It is locked or damaged. What it last said stands.
+        listed: dict[str, list[str]] = {}
+        if self._composers:
+            listed = yield from self._workspaces.refresh(workspace, all_projects, troubles)
         found = f"{len(self._composers)} conversations" if self._version else "missing"
         looked = [f"{self._database} ({found}) and {self._home} ({len(transcripts)} transcripts)"]
         entries: dict[str, Entry] = dict(transcripts)
@@ -75,35 +83,39 @@ class CursorSource(Source):
                 entry.stamp = Stamp(0, composer.checksum, hash(self._version) if entry in recent else 0)
                 if all_projects or entry.folder(workspace):
                     entries[id] = entry
+            yield
         return Discovery(list(entries.values()), looked, troubles, tuple(transcript_folders))
 
-    def _read_database(self, troubles: list[str]) -> None:
-        """If it is locked or damaged, what it last said stands."""
-
-        def look(rows: Rows) -> dict[str, Composer]:
-            self._links, self._children = global_links(rows)
-            known = {id: entry.composer for id, entry in self._composers.items()}
-            return {
-                id: known[id] if id in known and known[id].checksum == crc32(value) else read_composer(value)
-                for id, value in rows.values("cursorDiskKV", "composerData:")
-            }
-
-        if (version := database.version(self._database)) == self._version:
+    def _read_database(self) -> Job[None]:
+        version = database.version(self._database)
+        if version == self._version:
             return
-        try:
-            composers = (
-                database.read(self._database, look) if version and lies_inside(self._database, self._user) else {}
-            )
-        except UnreadableError as error:
-            troubles.append(str(error))
-            return
-        self._version = version
-        self._composers = {
-            id: self._composers.get(id) or ComposerEntry(self._database, id, item) for id, item in composers.items()
-        }
+        composers: dict[str, Composer] = {}
+        if version and lies_inside(self._database, self._user):
+            self._links, children = database.read(self._database, global_links)
+            start: str | None = ""
+            while start is not None:
+                yield
+                found, start = database.read(self._database, partial(self._read_composers, start))
+                composers |= found
+            self._children = children.union(*(composer.children for composer in composers.values()))
+        entries = {}
         for id, composer in composers.items():
-            self._composers[id].composer = composer
-            self._children.update(composer.children)
+            entries[id] = self._composers.get(id) or ComposerEntry(self._database, id, composer)
+            entries[id].composer = composer
+        self._composers, self._version = entries, version
+
+    def _read_composers(self, start: str, rows: Rows) -> tuple[dict[str, Composer], str | None]:
+        """One slice of them, and the id with which the next begins."""
+        found: dict[str, Composer] = {}
+        size = 0
+        for id, value in rows.values("cursorDiskKV", "composerData:", start):
+            if id > start and (size > _BYTES_IN_A_SLICE or len(found) >= _ROWS_IN_A_SLICE):
+                return found, id
+            known = self._composers.get(id)
+            found[id] = known.composer if known and known.composer.checksum == crc32(value) else read_composer(value)
+            size += len(value)
+        return found, None
 
     def _find_transcripts(
         self, workspace: Workspace, all_projects: bool, troubles: list[str]
@@ -116,7 +128,9 @@ class CursorSource(Source):
                 continue
             folders.append(folder := os.path.join(project.path, "agent-transcripts"))
             items = scan(folder, troubles) if not os.path.islink(folder) else []
-            items += [inner for item in items if item.is_dir(follow_symlinks=False) for inner in scan(item.path, [])]
+            for inner in [item.path for item in items if item.is_dir(follow_symlinks=False)]:
+                items += scan(inner, [])
+                yield
             for item in sorted(items, key=lambda item: item.name.endswith(".jsonl")):
                 if item.name.endswith((".jsonl", ".txt")) and (stamp := stamp_inside(item, self._home)):
                     entry = self._transcripts.get(item.path) or TranscriptEntry(item.path, stamp)
@@ -133,7 +147,7 @@ class CursorSource(Source):
 
     def resume(self, session: str) -> list[str] | None:
         # No command resumes a chat of the IDE's.
-        known = session not in self._composers and re.fullmatch(r"[0-9A-Fa-f]{8}[0-9A-Fa-f-]{28}", session)
+        known = session not in self._composers and is_resumable(session)
         return ["cursor-agent", "--resume", session] if known else None
 
     def adopt(self, path: str, records: list[Record]) -> Entry | None:

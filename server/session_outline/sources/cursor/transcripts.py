@@ -1,87 +1,73 @@
 """The `agent-transcripts` files. They have no ids, results, tokens or directory."""
 
+import io
 import os
-import re
 from collections.abc import Iterator
-from contextlib import suppress
-from datetime import datetime, timedelta, timezone
 from functools import partial
-from typing import BinaryIO
+from itertools import islice
 
 from ...model.errors import UnreadableError
 from ...model.jobs import Job
-from ...model.records import Record, leaves, mapping, mappings, string
+from ...model.records import Record, mapping, string
 from ...model.session import USED, Summary, Work
 from ...system.folders import scan
-from ...system.tail import MAX_LINE, Converted, Lines, Stamp, Tail, stamp_at
+from ...system.tail import MAX_LINE, Batch, Lines, Stamp, Tail, forward, open_regular, stamp_at
 from ..formats.jsonl import lines_of
-from ..formats.messages import MessageParser, MessageReader
+from ..formats.messages import MessageParser, MessageReader, UserText, as_blocks
+from ..formats.opening import read_to_first_prompt
 from ..interface import Entry
 from ..subagents import Subagents
+from .children import ChildIndex
+from .prompts import is_numbered, read_user
+from .text_form import text_records
 
-_TIME = re.compile(r"<timestamp>\w+, (\w{3})\w* (\d+, \d+, \d+:\d+ [AP]M) \(UTC(?:([+-])(\d\d?)(?::(\d\d))?)?\)")
-_MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec"
-_INJECTED = re.compile(r"\s*<(?:user_info|system_reminder|attached_files|rules|git_status|agent_transcripts)>")
-_TEXT_MARK = re.compile(r"^(user:|assistant:)[ \t]*\r?$|^\[(Thinking|Tool call|Tool result)\] ?", re.MULTILINE)
+_TASK = "Task"
 
 
 class TranscriptParser(MessageParser):
     def __init__(self, session: str) -> None:
         super().__init__()
         self._session = session
-        self._time: float | None = None
 
     def message(self, record: Record) -> tuple[object, object]:
-        content = mapping(record.get("message")).get("content")
-        return record.get("role") or record.get("type"), [{"type": "text", "text": content}] if string(
-            content
-        ) else content
+        return record.get("role") or record.get("type"), as_blocks(mapping(record.get("message")).get("content"))
 
-    def typed(self, text: str) -> str | None:
-        before, tag, rest = text.partition("<user_query>")
-        self._time = _time_in(before)
-        if tag:
-            return (rest.rpartition("</user_query>")[0] or rest).strip()
-        return None if _INJECTED.match(text) else text
+    def read_user(self, text: str) -> UserText:
+        return read_user(text)
+
+    def is_numbered(self, text: str) -> bool:
+        return is_numbered(text)
 
     def said(self, text: str) -> str:
         return text.rstrip().removesuffix("[REDACTED]").rstrip()
 
-    def key(self, record: Record) -> str:
-        del record
-        return f"{self._session} {len(self.outline.turns)}"
+    def key(self, record: Record, number: str) -> str:
+        """The text form numbers its messages itself."""
+        if "number" in record:
+            own = record["number"]
+            number = str(own) if type(own) is int else f"unnumbered {number}"
+        return f"{self._session} {number}"
 
     def take(self, record: Record, at: int) -> str:
-        if record.get("type") == "turn_ended":
-            if record.get("status") == "error":
-                self.outline.say("error", string(record.get("error")) or "The turn ended in an error", at)
-            elif record.get("status") == "aborted":
-                self.outline.say("interrupted", "Interrupted", at)
-            return USED
-        verdict = super().take(record, at)
-        for turn in self.outline.turns[-1:]:
-            turn.time = self._time if turn.start == at else turn.time
-            turn.delegates |= "Task" in (block.get("name") for block in mappings(self.message(record)[1]))
-        return verdict
+        if record.get("type") != "turn_ended":
+            return super().take(record, at)
+        if record.get("status") == "error":
+            self.outline.say("error", string(record.get("error")) or "The turn ended in an error", at)
+        elif record.get("status") == "aborted":
+            self.outline.say("interrupted", "Interrupted", at)
+        return USED
 
-
-def _time_in(text: str) -> float | None:
-    if not (match := _TIME.search(text)) or match[1] not in _MONTHS:
-        return None
-    try:
-        day, year, hour, minute = map(int, re.findall(r"\d+", match[2]))
-        offset = timedelta(hours=int(match[4] or 0), minutes=int(match[5] or 0)) * (-1 if match[3] == "-" else 1)
-        month, hour = _MONTHS.index(match[1]) // 3 + 1, hour % 12 + 12 * match[2].endswith("PM")
-        time = datetime(year, month, day, hour, minute, tzinfo=timezone(offset))
-    except (ValueError, OverflowError):
-        return None
-    return time.timestamp() if 1970 < year < 3000 else None
+    def take_call(self, block: Record, at: int) -> None:
+        super().take_call(block, at)
+        if block.get("name") == _TASK:
+            self.outline.turns[-1].delegates = True
 
 
 class TranscriptReader(MessageReader):
     def __init__(self, lines: Lines, session: str = "", cwd: str | None = None, subagents: str | None = None) -> None:
         self._session, self._cwd, self._subagent_folder = session, cwd, subagents
         self._subagents: Subagents[TranscriptReader] = Subagents(0)
+        self._index = ChildIndex()
         super().__init__(lines)
 
     def new_parser(self) -> TranscriptParser:
@@ -98,79 +84,89 @@ class TranscriptReader(MessageReader):
     def _nest(self, work: Work, folder: str) -> Job[dict[str, object]]:
         """Returns the work's side files."""
         side_files: dict[str, object] = {folder: stamp_at(folder)}
-        calls = [call for call in work.calls if call.name == "Task"]
-        for item in scan(folder, []):
-            if not item.name.endswith(".jsonl") or not item.is_file(follow_symlinks=False):
-                continue
-            stamp, new_reader = stamp_at(item.path), partial(TranscriptReader, Tail(item.path), item.name, self._cwd)
-            with suppress(UnreadableError):
-                turns = (yield from self._subagents.read(item.path, new_reader)).outline.turns
-                for call in calls:
-                    if turns and turns[0].prompt in map(str.strip, leaves(call.input)):
-                        side_files[item.path] = stamp
-                        yield from self._subagents.attach(call, item.path, new_reader, lambda _: 0)
+        calls = [call for call in work.calls if call.name == _TASK]
+        if any(path is None for _, path in self._index.match(calls)):
+            files = [item for item in scan(folder, []) if item.is_file(follow_symlinks=False)]
+            paths = sorted(item.path for item in files if item.name.endswith(".jsonl"))
+            yield from self._index.learn(paths, lambda path: self._subagents.read(path, partial(self._child, path)))
+        for call, path in self._index.match(calls):
+            if path is None:
+                call.subagent_trouble = self._index.trouble
+            else:
+                side_files[path] = stamp_at(path)
+                yield from self._subagents.attach(call, path, partial(self._child, path), lambda _: 0)
         return side_files
+
+    def _child(self, path: str) -> "TranscriptReader":
+        return TranscriptReader(Tail(path), os.path.basename(path), self._cwd)
 
 
 class TranscriptEntry(Entry):
     def __init__(self, path: str, stamp: Stamp) -> None:
         self.id, self.path, self.stamp = os.path.splitext(os.path.basename(path))[0], path, stamp
         self.cwd: str | None = None
-        self._title: tuple[Stamp, str | None] | None = None
+        self._title: str | None = None
+        """None if it has no turns."""
+        self._titled_at: Stamp | None = None
         self._follower: TranscriptReader | None = None
-        self._last_prompt = (0, 0.0)
-        """Its number and its time."""
+        self._prompts = 0
+        self._prompted = 0.0
 
     def summary(self) -> Summary | None:
-        known, stamp = self._title, self.stamp
-        grew = known and known[1] is not None and known[0].inode == stamp.inode and known[0].size < stamp.size
-        if known is None or (known[0] != stamp and not grew):
-            reader = self.reader()
-            while not reader.outline.turns and reader.read():
-                pass
-            known = stamp, reader.outline.name if reader.outline.turns else None
-        self._title = stamp, known[1]
-        return None if known[1] is None else Summary(known[1], self.cwd, stamp.modified_ns / 1e9)
+        old, new = self._titled_at, self.stamp
+        only_grew = old is not None and old.inode == new.inode and old.size < new.size
+        if old != new and not (only_grew and self._title):
+            outline = read_to_first_prompt(self.reader())
+            self._title = outline.name if outline.turns else None
+        self._titled_at = new
+        return None if self._title is None else Summary(self._title, self.cwd, new.modified_ns / 1e9)
 
     def prompted(self) -> Job[float]:
         """Where a prompt has no time, the file's when we first saw it serves. Later output does not move it."""
         self._follower = self._follower or self.reader()
         turns = (yield from self._follower.read_to_end()).turns
         written = self.stamp.modified_ns / 1e9
-        if turns and len(turns) != self._last_prompt[0]:
+        if turns and len(turns) != self._prompts:
             # Recorded times are cut to the minute.
             recorded = turns[-1].time + 59 if turns[-1].time else written
-            self._last_prompt = len(turns), min(recorded, written)
-        return self._last_prompt[1]
+            self._prompts, self._prompted = len(turns), min(recorded, written)
+        return self._prompted
 
     def reader(self) -> TranscriptReader:
-        lines = Converted(self.path, _from_text) if self.path.endswith(".txt") else Tail(self.path)
+        lines = _TextLines(self.path) if self.path.endswith(".txt") else Tail(self.path)
         folder = os.path.dirname(self.path)
         subagents = os.path.join(folder, "subagents")
         nested = os.path.basename(folder) == self.id and not os.path.islink(subagents)
         return TranscriptReader(lines, self.id, self.cwd, subagents if nested else None)
 
 
-def _from_text(file: BinaryIO) -> bytes:
-    data = file.read(MAX_LINE + 1)
-    if len(data) > MAX_LINE:
-        raise UnreadableError(f"the text transcript is larger than {MAX_LINE >> 20} MB")
-    return lines_of(_text_records(data.decode("utf-8-sig", "replace").replace("\r\n", "\n")))
+class _TextLines:
+    """`Lines` of a transcript in the text form, converted as they are read, and again whenever it changes."""
 
+    _RECORDS_IN_A_SLICE = 100
 
-def _text_records(text: str) -> Iterator[Record]:
-    """The older plain-text form as records of the newer."""
-    parts = _TEXT_MARK.split(text)
-    for role, mark, body in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
-        first, _, rest = body.strip("\n").partition("\n")
-        if mark in ("Tool call", "Tool result"):
-            # A call's lines are indented, and the agent's text goes on after them.
-            indented = re.match(r"(?:(?:[ \t].*)?(?:\n|$))*", rest)
-            inside, after = (indented[0], rest[indented.end() :]) if indented else ("", rest)
-            arguments = dict(re.findall(r"(?m)^\s+(\w+)[:=] ?(.*)", inside))
-            blocks = [{"type": "tool_use", "name": first, "input": arguments}] * (mark == "Tool call")
-            blocks.append({"type": "text", "text": after})
-        else:
-            blocks = [{"type": "thinking", "thinking": first}] * bool(mark)
-            blocks.append({"type": "text", "text": rest if mark else body.strip("\n")})
-        yield {"role": "user" if role == "user:" else "assistant", "message": {"content": blocks}}
+    def __init__(self, path: str) -> None:
+        self._path = path
+        self._stamp: Stamp | None = None
+        self._records: Iterator[Record] = iter(())
+        self._made = io.BytesIO()
+        self.progress = 0.0
+
+    def read(self) -> Batch | None:
+        with open_regular(self._path) as (file, stamp):
+            if stamp.size > MAX_LINE:
+                raise UnreadableError(f"the text transcript is larger than {MAX_LINE >> 20} MB")
+            if self._stamp is None:
+                text = file.read(stamp.size).decode("utf-8-sig", "replace").replace("\r\n", "\n")
+                self._stamp, self._records, self._made = stamp, text_records(text), io.BytesIO()
+            elif self._stamp != stamp:
+                self._stamp = None
+                return Batch(0, [], restart=True)
+        lines = [lines_of([record]) for record in islice(self._records, self._RECORDS_IN_A_SLICE)]
+        at = self._made.seek(0, os.SEEK_END)
+        self._made.writelines(lines)
+        self.progress = min(at / stamp.size, 1.0) if lines else 1.0
+        return Batch(at, lines) if lines else None
+
+    def between(self, start: int, end: int) -> Iterator[Batch]:
+        return forward(self._made, start, end)

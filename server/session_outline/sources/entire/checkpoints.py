@@ -7,16 +7,20 @@ from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
 from ...model.errors import UnreadableError
+from ...model.jobs import Job
 from ...model.records import Record, count, decode, mapping, moment, string
 from ...system.folders import scan
 from ...system.tail import read_small, stamp_of
 from .git import Git, tree_entries
+from .prompts import read_user, stored_prompts
 
 T = TypeVar("T")
 _BRANCH = "entire/checkpoints/v1"
 _REFS = "refs/entire/checkpoints"
 _DATED = re.compile(r"^\d{4}-\d\d-\d\d-(?=.)")
 _MAX_NOTE = 4 << 20
+_MAX_TITLE = 8 << 10
+_OPENING_PROMPTS = 256 << 10
 
 
 class Snapshot(NamedTuple):
@@ -24,6 +28,7 @@ class Snapshot(NamedTuple):
 
     session: str
     checkpoint: str
+    agent: str
     time: float
     branch: str
     intent: str
@@ -44,27 +49,28 @@ class Repository:
         """Each one's snapshots, newest first."""
         self.missing: set[str] = set()
         self.troubles: list[str] = []
-        self.prompts: dict[str, str] = {}
-        """By object id, the start of each session's earliest list of prompts."""
+        self.titles: dict[str, str] = {}
+        """By the object id of each session's earliest list of prompts, the first typed one."""
         self._state: object = None
         self._trees: dict[str, dict[str, str]] = {}
         self._roots: dict[str, str] = {}
         self._notes: dict[str, Record] = {}
 
-    def refresh(self, trusted: bool) -> None:
+    def refresh(self, trusted: bool) -> Job[None]:
         loose, others = self._ref_stamps()
         if (loose, others) == self._state:
             return
-        self._state, self.troubles = (loose, others), []
+        troubles: list[str] = []
         try:
             if not loose and not self._may_be_packed():
                 self.sessions = {}
             elif not trusted:
-                self.troubles.append(f"{self.git.folder} may have checkpoints, but git is not run until it is trusted")
+                troubles.append(f"{self.git.folder} may have checkpoints, but git is not run until it is trusted")
             else:
-                self.sessions = self._read()
+                self.sessions = yield from self._read(troubles)
         except UnreadableError as error:
-            self.troubles.append(str(error))
+            troubles.append(str(error))
+        self._state, self.troubles = (loose, others), troubles
 
     def _ref_stamps(self) -> tuple[list[object], list[object]]:
         def stamps(*names: str) -> list[object]:
@@ -85,58 +91,85 @@ class Repository:
             return True
         return os.path.exists(packed) and b"entire/checkpoints/" in read_small(packed, 1 << 30)
 
-    def _read(self) -> dict[str, list[Snapshot]]:
-        refs = self.git.refs(_REFS, f"refs/heads/{_BRANCH}", f"refs/remotes/*/{_BRANCH}")
-        self.missing = self.git.missing(set(refs.values())) if refs else set()
-        roots = self._load(
-            self._roots, list(refs.values()), lambda _, data: data[5:].partition(b"\n")[0].decode("ascii", "replace")
-        )
-        tops = [(name, roots[oid]) for name, oid in refs.items() if re.fullmatch(r"[0-9a-f]+", roots.get(oid, ""))]
-        # Per-checkpoint refs come first, and so win over the branch.
-        folders = [(name.rpartition("/")[2], oid) for name, oid in tops if name.startswith(_REFS)]
-        shards = self._below([("", oid) for name, oid in tops if not name.startswith(_REFS)], r"\w\w/")
-        folders += self._below(shards, r"\w+/")
-        parts = self._below([(id.replace("/", "").lower() + " ", oid) for id, oid in folders], r"\d+/")
-        trees = self._trees_of([oid for _, oid in parts])
-        notes = self._load(
-            self._notes, [tree.get("metadata.json", "") for tree in trees.values()], lambda _, data: decode(data) or {}
-        )
-
+    def _read(self, troubles: list[str]) -> Job[dict[str, list[Snapshot]]]:
+        parts = yield from self._session_folders(troubles)
+        trees = yield from self._load(self._trees, [oid for _, oid in parts], _tree)
+        notes = yield from self._load(self._notes, [tree.get("metadata.json", "") for tree in trees.values()], _note)
         snapshots: dict[tuple[str, str], Snapshot] = {}
-        for name, oid in parts:
+        for checkpoint, oid in parts:
             files = trees.get(oid, {})
-            snapshot = _snapshot(name.partition(" ")[0], notes.get(files.get("metadata.json", ""), {}), files)
+            snapshot = _snapshot(checkpoint, notes.get(files.get("metadata.json", ""), {}), files)
             if snapshot.session:
-                snapshots.setdefault((snapshot.checkpoint, snapshot.session), snapshot)
+                snapshots.setdefault((checkpoint, snapshot.session), snapshot)
             else:
-                self.troubles.append(
-                    f"checkpoint {snapshot.checkpoint} has a session whose metadata is missing or damaged"
-                )
+                troubles.append(f"checkpoint {checkpoint} has a session whose metadata is missing or damaged")
+            yield
         sessions: dict[str, list[Snapshot]] = {}
         for snapshot in sorted(snapshots.values(), key=lambda item: item.time, reverse=True):
             sessions.setdefault(snapshot.session, []).append(snapshot)
         firsts = [found[-1].files.get("prompt.txt", "") for found in sessions.values() if not found[0].intent]
-        self._load(
-            self.prompts, firsts, lambda _, data: data[:8192].decode("utf-8", "replace").partition("\n\n---\n\n")[0]
-        )
+        yield from self._load(self.titles, firsts, _title)
         return sessions
 
-    def _below(self, folders: list[tuple[str, str]], pattern: str) -> list[tuple[str, str]]:
-        trees = self._trees_of([oid for _, oid in folders])
-        self.troubles += [
-            f"git object {oid} is missing, with its checkpoints" for _, oid in folders if oid not in trees
-        ]
-        wanted = re.compile(pattern).fullmatch
-        return [(path + name, oid) for path, top in folders for name, oid in trees.get(top, {}).items() if wanted(name)]
+    def _session_folders(self, troubles: list[str]) -> Job[list[tuple[str, str]]]:
+        """The trees of the checkpoints' numbered folders, each with its checkpoint's id."""
+        refs = yield from self.git.refs(_REFS, f"refs/heads/{_BRANCH}", f"refs/remotes/*/{_BRANCH}")
+        if not refs:
+            return []
+        self.missing = yield from self.git.missing(set(refs.values()))
+        roots = yield from self._load(self._roots, list(refs.values()), _root)
+        tops = [(name, roots[oid]) for name, oid in refs.items() if roots.get(oid)]
+        # Per-checkpoint refs come first, and so win over the branch.
+        checkpoints = [(name.rpartition("/")[2].lower(), oid) for name, oid in tops if name.startswith(_REFS)]
+        branches = [("", oid) for name, oid in tops if not name.startswith(_REFS)]
+        # On the branch, an id is split over two levels of folders.
+        shards = yield from self._below(branches, r"(\w\w)/", troubles)
+        checkpoints += yield from self._below(shards, r"(\w+)/", troubles)
+        return (yield from self._below(checkpoints, r"\d+/", troubles))
 
-    def _trees_of(self, oids: list[str]) -> dict[str, dict[str, str]]:
-        return self._load(self._trees, oids, lambda oid, data: tree_entries(data, len(oid) // 2))
+    def _below(self, folders: list[tuple[str, str]], pattern: str, troubles: list[str]) -> Job[list[tuple[str, str]]]:
+        """The subfolders whose names match. What the pattern's group captures is added to the id of their parent."""
+        trees = yield from self._load(self._trees, [oid for _, oid in folders], _tree)
+        wanted, found = re.compile(pattern), []
+        for id, top in folders:
+            if top not in trees:
+                troubles.append(f"git object {top} is missing, with its checkpoints")
+            for name, oid in trees.get(top, {}).items():
+                if match := wanted.fullmatch(name):
+                    found.append((id + "".join(match.groups()).lower(), oid))
+            yield
+        return found
 
-    def _load(self, known: dict[str, T], oids: list[str], parse: Callable[[str, bytes], T]) -> dict[str, T]:
-        new = [oid for oid in dict.fromkeys(oids) if oid and oid not in known and oid not in self.missing]
-        small = [oid for oid, size in self.git.sizes(new).items() if size <= _MAX_NOTE] if new else []
-        known |= {oid: parse(oid, data) for oid, data in self.git.objects(small).items()}
+    def _load(self, known: dict[str, T], oids: list[str], parse: Callable[[str, bytes], T]) -> Job[dict[str, T]]:
+        objects = yield from self.small_objects([oid for oid in dict.fromkeys(oids) if oid not in known])
+        for oid, data in objects.items():
+            known[oid] = parse(oid, data)
+            yield
         return {oid: known[oid] for oid in oids if oid in known}
+
+    def small_objects(self, oids: list[str]) -> Job[dict[str, bytes]]:
+        """Those that are here, and no larger than a note can be."""
+        sizes = yield from self.git.sizes([oid for oid in oids if oid and oid not in self.missing])
+        return (yield from self.git.objects([oid for oid, size in sizes.items() if size <= _MAX_NOTE]))
+
+
+def _root(_: str, commit: bytes) -> str:
+    tree = re.match(rb"tree ([0-9a-f]+)\n", commit)
+    return tree[1].decode() if tree else ""
+
+
+def _tree(oid: str, data: bytes) -> dict[str, str]:
+    return tree_entries(data, len(oid) // 2)
+
+
+def _note(_: str, data: bytes) -> Record:
+    return decode(data) or {}
+
+
+def _title(_: str, data: bytes) -> str:
+    prompts = stored_prompts(data[:_OPENING_PROMPTS])
+    plain = (prompt for prompt in prompts if not prompt.startswith(("/", "!")))
+    return next(plain, prompts[0] if prompts else "")[:_MAX_TITLE]
 
 
 def _snapshot(checkpoint: str, note: Record, files: dict[str, str]) -> Snapshot:
@@ -144,9 +177,10 @@ def _snapshot(checkpoint: str, note: Record, files: dict[str, str]) -> Snapshot:
     return Snapshot(
         session=_DATED.sub("", string(note.get("session_id"))),
         checkpoint=checkpoint,
+        agent=string(note.get("agent")),
         time=moment(note.get("created_at")) or 0.0,
         branch=string(note.get("branch")),
-        intent=string(mapping(note.get("summary")).get("intent")),
+        intent=read_user(string(mapping(note.get("summary")).get("intent"))).typed or "",
         first_line=count(note.get("checkpoint_transcript_start")) or count(note.get("transcript_lines_at_start")),
         first_compact_line=None if compact is None else count(compact),
         files=files,

@@ -1,14 +1,8 @@
 """Entire's own compact transcript, for agents that we have no parser for."""
 
-import re
-
 from ...model.records import Record, mappings, string
-from ..formats.messages import MessageParser, MessageReader
-
-_INJECTED = re.compile(
-    r"\s*<(?:task-notification|codex_internal_context|recommended_plugins|user_action|environment_context"
-    r"|local-command-\w+|system-reminder|turn_aborted)\b|\[Request interrupted by user"
-)
+from ..formats.messages import MessageParser, MessageReader, UserText, as_blocks
+from .prompts import is_numbered, read_user
 
 
 def is_compact(records: list[Record]) -> bool:
@@ -17,15 +11,17 @@ def is_compact(records: list[Record]) -> bool:
 
 class CompactParser(MessageParser):
     def message(self, record: Record) -> tuple[object, object]:
-        content = record.get("content")
-        return record.get("type"), [{"type": "text", "text": content}] if string(content) else content
+        return record.get("type"), as_blocks(record.get("content"))
 
-    def typed(self, text: str) -> str | None:
-        return None if _INJECTED.match(text) else text
+    def read_user(self, text: str) -> UserText:
+        return read_user(text)
 
-    def key(self, record: Record) -> str:
+    def is_numbered(self, text: str) -> bool:
+        return is_numbered(text)
+
+    def key(self, record: Record, number: str) -> str:
         ids = [string(block.get("id")) for block in mappings(record.get("content"))]
-        return f"{''.join(ids)} {string(record.get('ts'))} {len(self.outline.turns)}"
+        return f"{''.join(ids)} {string(record.get('ts'))} {number}"
 
 
 class CompactReader(MessageReader):

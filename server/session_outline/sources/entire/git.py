@@ -2,12 +2,15 @@
 
 import os
 import re
+import threading
 from collections.abc import Iterable
 
 from ...model.errors import UnreadableError
+from ...model.jobs import Job
 from ...model.paths import comparable, is_within
 
 _TIMEOUT = 60
+_SLICE = 0.002
 _SAFE = ("--no-pager", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "-c", "protocol.allow=never")
 _ENVIRONMENT = {
     "GIT_NO_LAZY_FETCH": "1",
@@ -25,45 +28,76 @@ class Git:
         self.folder = folder
         self._commits: tuple[bytes, dict[str, str]] = (b"", {})
 
-    def refs(self, *patterns: str) -> dict[str, str]:
-        lines = self._run("for-each-ref", "--format=%(objectname) %(refname)", *patterns).decode("utf-8", "replace")
-        return {name: oid for oid, _, name in (line.partition(" ") for line in lines.splitlines())}
+    def refs(self, *patterns: str) -> Job[dict[str, str]]:
+        output = yield from self._run("for-each-ref", "--format=%(objectname) %(refname)", *patterns)
+        lines = output.decode("utf-8", "replace").splitlines()
+        return {name: oid for oid, _, name in (line.partition(" ") for line in lines)}
 
-    def missing(self, commits: Iterable[str]) -> set[str]:
+    def missing(self, commits: Iterable[str]) -> Job[set[str]]:
         """In a partial clone, asking for one of these would fetch it, or end git."""
         flags = ("--objects", "--no-object-names", "--missing=print", "--ignore-missing", "--no-walk", "--stdin")
-        lines = self._run("rev-list", *flags, given=commits).decode("ascii", "replace").split()
-        return {line[1:] for line in lines if line.startswith("?")}
+        output = yield from self._run("rev-list", *flags, given=commits)
+        return {oid.decode() for oid in re.findall(rb"\?(\w+)", output)}
 
-    def sizes(self, oids: list[str]) -> dict[str, int]:
-        lines = [line.split() for line in self._run("cat-file", "--batch-check", given=oids).decode().splitlines()]
+    def sizes(self, oids: list[str]) -> Job[dict[str, int]]:
+        if not oids:
+            return {}
+        output = yield from self._run("cat-file", "--batch-check", given=oids)
+        lines = [line.split() for line in output.decode().splitlines()]
         return {words[0]: int(words[2]) for words in lines if len(words) == 3}
 
-    def objects(self, oids: list[str]) -> dict[str, bytes]:
-        data = self._run("cat-file", "--batch", "--buffer", given=oids) if oids else b""
+    def objects(self, oids: list[str]) -> Job[dict[str, bytes]]:
+        if not oids:
+            return {}
+        data = yield from self._run("cat-file", "--batch", "--buffer", given=oids)
         found, at = {}, 0
         while (end := data.find(b"\n", at)) >= 0:
             words, at = data[at:end].split(), end + 1
             if len(words) == 3:
                 found[words[0].decode()] = data[at : at + int(words[2])]
                 at += int(words[2]) + 1
+            yield
         return found
 
-    def commits(self) -> dict[str, str]:
+    def commits(self) -> Job[dict[str, str]]:
         """By checkpoint id, the newest commit of the project's own that carries it."""
         tips = ("--exclude=entire/*", "--branches", "--exclude=*/entire/*", "--remotes")
-        if (state := self._run("rev-parse", *tips)) != self._commits[0]:
-            log = self._run("rev-list", "--grep=^Entire-Checkpoint:", "--format=%B%x00", "--reverse", *tips)
-            entries = [entry.split(None, 2) for entry in log.decode("utf-8", "replace").split("\0")]
-            found = {id.lower(): words[1] for words in entries if len(words) == 3 for id in _TRAILER.findall(words[2])}
+        state = yield from self._run("rev-parse", *tips)
+        if state != self._commits[0]:
+            log = yield from self._run("rev-list", "--grep=^Entire-Checkpoint:", "--format=%B%x00", "--reverse", *tips)
+            found: dict[str, str] = {}
+            for entry in log.decode("utf-8", "replace").split("\0"):
+                words = entry.split(None, 2)  # "commit", its id and its message
+                if len(words) == 3:
+                    found |= {id.lower(): words[1] for id in _TRAILER.findall(words[2])}
+                yield
             self._commits = state, found
         return self._commits[1]
 
     def patch(self, commit: str) -> str:
         flags = ("--root", "--patch", "--pretty=medium", "--no-ext-diff", "--no-textconv", "--no-color")
-        return self._run("diff-tree", *flags, commit).decode("utf-8", "replace")
+        return self._output_of(("diff-tree", *flags, commit), ()).decode("utf-8", "replace")
 
-    def _run(self, *words: str, given: Iterable[str] = ()) -> bytes:
+    def _run(self, *words: str, given: Iterable[str] = ()) -> Job[bytes]:
+        """A thread waits for git, so that other jobs can go on."""
+        results: list[bytes | Exception] = []
+
+        def wait() -> None:
+            try:
+                results.append(self._output_of(words, given))
+            except Exception as error:
+                results.append(error)
+
+        waiter = threading.Thread(target=wait, name="git", daemon=True)
+        waiter.start()
+        while waiter.is_alive():
+            yield
+            waiter.join(_SLICE)
+        if isinstance(results[0], Exception):
+            raise results[0]
+        return results[0]
+
+    def _output_of(self, words: tuple[str, ...], given: Iterable[str]) -> bytes:
         import subprocess
 
         environment = {key: value for key, value in os.environ.items() if not key.startswith("GIT_")} | _ENVIRONMENT
@@ -100,6 +134,8 @@ def tree_entries(data: bytes, oid_size: int) -> dict[str, str]:
     while (end := data.find(b"\0", at)) >= 0:
         mode, _, name = data[at:end].partition(b" ")
         at = end + 1 + oid_size
+        if mode == b"40000":
+            name += b"/"
         if mode in (b"40000", b"100644", b"100755"):
-            entries[name.decode("utf-8", "replace") + "/" * (mode == b"40000")] = data[end + 1 : at].hex()
+            entries[name.decode("utf-8", "replace")] = data[end + 1 : at].hex()
     return entries

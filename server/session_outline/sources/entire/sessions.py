@@ -1,8 +1,7 @@
 """One session of a repository: its best snapshot, read by its agent's own parser or in the compact form."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
 from zlib import crc32
 
 from ...model.errors import UnreadableError
@@ -12,18 +11,15 @@ from ...system.tail import Blob, Lines, Stamp
 from ..interface import Entry, Reader
 from .checkpoints import Repository, Snapshot
 from .compact import CompactReader
+from .copies import Copy, checkpoints_of, copies_in, joined
+from .prompts import stored_prompts
+from .stored import StoredPrompts
 
 MAX_TRANSCRIPT = 512 << 20
 _COMPARED = 64 << 20
 """Bytes of older snapshots that are read to see if one has more prompts. Past it, only larger ones are."""
-
-
-class _Copy(NamedTuple):
-    """A transcript that can be read, with the lines at which its checkpoints begin."""
-
-    oids: list[str]
-    is_compact: bool
-    starts: list[tuple[int, str]]
+_AGENTS_WITH_PARSERS = ("", "Agent", "Claude Code", "Codex", "Cursor")
+"""As Entire names them. The first two are in its early checkpoints."""
 
 
 class CheckpointEntry(Entry):
@@ -39,15 +35,15 @@ class CheckpointEntry(Entry):
             oid for snapshot in snapshots for oid in snapshot.files.values() if oid not in repository.missing
         )
         self.stamp = Stamp(0, int(newest.time * 1e9), crc32(oids.encode()))
-        title = newest.intent or repository.prompts.get(snapshots[-1].files.get("prompt.txt", ""), "")
+        title = newest.intent or repository.titles.get(snapshots[-1].files.get("prompt.txt", ""), "")
         self._summary = Summary(title, cwd, newest.time, newest.branch or None, status="ended")
 
     def summary(self) -> Summary:
         return self._summary
 
     def resolve_title(self) -> Job[None]:
-        # The list of prompts has injected text too, which opens with a tag.
-        if self._summary.title[:1] in ("", "<", "#"):
+        # Injected text of an unknown kind is likely to open with markup.
+        if self._summary.title[:1] in ("", "<", "#", "["):
             outline = yield from self.reader().read_to_end()
             self._summary = self._summary._replace(title=outline.name)
 
@@ -60,61 +56,85 @@ class CheckpointReader(Reader):
         self._entry, self._git = entry, entry.repository.git
         self.outline, self.progress = Outline(), 0.0
         self._steps = self._choose()
-        self._best: tuple[Reader, list[str | None]] | None = None
+        self._best: Reader | None = None
+        self._checkpoints: list[str | None] = []
+        """For each turn, the one that it belongs to."""
         self._failure: UnreadableError | None = None
 
     def read(self) -> bool:
+        if self._failure:
+            raise self._failure
         try:
-            if self._failure is None:
-                return next(self._steps, False)
+            next(self._steps)
+        except StopIteration:
+            return False
         except UnreadableError as error:
             self._failure = error
-        raise self._failure
+            raise
+        return True
 
-    def _choose(self) -> Iterator[bool]:
+    def _choose(self) -> Job[None]:
+        snapshots, missing = self._entry.snapshots, self._entry.repository.missing
+        copies = copies_in(snapshots)
+        present = [copy for copy in copies if missing.isdisjoint(copy.oids)]
+        yield from self._read_fullest(present)
+        if snapshots[0].agent in _AGENTS_WITH_PARSERS:
+            why = "The transcript is not here, or cannot be read."
+            # What a partial clone lacks can be fetched, and so is reported.
+            falls_back = self._best is None and bool(present or not copies)
+        else:
+            why = f"The transcript is {snapshots[0].agent}'s, whose format is not read."
+            falls_back = _prompts(self._best) == 0
+        if falls_back:
+            yield from self._read_stored_prompts(why)
+        if self._best is None:
+            raise UnreadableError(f"checkpoint {snapshots[0].checkpoint} cannot be shown. {why}")
+        self.outline, self.progress = self._best.outline, 1.0
+        self.outline.title = self.outline.title or snapshots[0].intent or None
+        self.outline.note_branch(snapshots[0].branch)
+        yield
+
+    def _read_fullest(self, copies: list[Copy]) -> Job[None]:
         """The newest readable snapshot, unless an older one has more prompts."""
-        copies = [
-            copy for copy in _copies(self._entry.snapshots) if self._entry.repository.missing.isdisjoint(copy.oids)
-        ]
-        sizes = self._git.sizes([oid for copy in copies for oid in copy.oids]) if copies else {}
+        sizes = yield from self._git.sizes([oid for copy in copies for oid in copy.oids])
         spent = largest = 0
         for copy in copies:
             size = sum(sizes.get(oid, MAX_TRANSCRIPT + 1) for oid in copy.oids)
-            if size > MAX_TRANSCRIPT or (self._best and (copy.is_compact or (spent > _COMPARED and size <= largest))):
+            unlikely_to_be_better = copy.is_compact or (spent > _COMPARED and size <= largest)
+            if size > MAX_TRANSCRIPT or (unlikely_to_be_better and _prompts(self._best)):
                 continue
             spent, largest = spent + size, max(largest, size)
-            data = self._join(copy)
+            data = joined(copy, (yield from self._git.objects(copy.oids)))
             reader = CompactReader(Blob(data)) if copy.is_compact else self._entry.read_lines(Blob(data))
             reader.thorough = self.thorough
             with suppress(UnreadableError):  # Another agent's format.
-                while reader.read():
-                    yield True
-                if len(reader.outline.turns) > (len(self._best[0].outline.turns) if self._best else 0):
-                    self._best = reader, _checkpoints(reader.outline, data, copy.starts)
-        if self._best is None:
-            checkpoint = self._entry.snapshots[0].checkpoint
-            raise UnreadableError(f"checkpoint {checkpoint} has no transcript that is here and can be read")
-        self.outline, self.progress = self._best[0].outline, 1.0
-        self.outline.title = self.outline.title or self._entry.snapshots[0].intent or None
-        self.outline.note_branch(self._entry.snapshots[0].branch)
-        yield True
+                turns = (yield from reader.read_to_end()).turns
+                if turns and (self._best is None or _prompts(reader) > _prompts(self._best)):
+                    self._checkpoints = yield from checkpoints_of(turns, data, copy, self._entry.snapshots)
+                    self._best = reader
 
-    def _join(self, copy: _Copy) -> bytes:
-        blobs = self._git.objects(copy.oids)
-        # Chunks lose their last newline.
-        data = b"".join(blobs.get(oid, b"").removesuffix(b"\n") + b"\n" for oid in copy.oids)
-        return b"".join(dict.fromkeys(data.splitlines(keepends=True))) if copy.is_compact and copy.oids[1:] else data
+    def _read_stored_prompts(self, why: str) -> Job[None]:
+        snapshots = self._entry.snapshots[::-1]
+        oids = [snapshot.files.get("prompt.txt", "") for snapshot in snapshots]
+        lists = yield from self._entry.repository.small_objects(oids)
+        reader = StoredPrompts(f"{why} Entire stored this prompt apart from it.")
+        for snapshot, oid in zip(snapshots, oids, strict=True):
+            reader.add(snapshot, stored_prompts(lists.get(oid, b"")))
+            yield
+        if reader.outline.turns:
+            self._best, self._checkpoints = reader, reader.checkpoints
 
     @property
     def _reader(self) -> Reader:
         finish(self.read_to_end())
         assert self._best
-        return self._best[0]
+        return self._best
 
     def work(self, index: int) -> Job[Work]:
         work = yield from self._reader.checked_work(index)
-        with suppress(UnreadableError):
-            work.commit = self._git.commits().get(self._best[1][index] or "") if self._best else None
+        if checkpoint := self._checkpoints[index]:
+            with suppress(UnreadableError):
+                work.commit = (yield from self._git.commits()).get(checkpoint)
         return work
 
     def usage(self) -> Usage | None:
@@ -127,31 +147,5 @@ class CheckpointReader(Reader):
         return self._git.patch(work.commit) if work.commit else super().commit(work)
 
 
-def _copies(snapshots: list[Snapshot]) -> list[_Copy]:
-    """Full transcripts, newest first, and then compact ones."""
-    full, compact = [], []
-    parts: list[str] = []
-    for index, snapshot in enumerate(snapshots):
-        files, earlier = snapshot.files, snapshots[index:][::-1]
-        if chunks := [files[name] for name in sorted(files) if name == "full.jsonl" or name.startswith("full.jsonl.")]:
-            full.append(_Copy(chunks, False, [(item.first_line, item.checkpoint) for item in earlier]))
-        if oid := files.get("transcript.jsonl"):
-            if snapshot.first_compact_line is None:
-                parts.insert(0, oid)
-            else:
-                compact.append(
-                    _Copy([oid], True, [(item.first_compact_line or 0, item.checkpoint) for item in earlier])
-                )
-    only = [(0, snapshots[0].checkpoint)] * (len(snapshots) == 1)
-    return [*full, *compact, *[_Copy(parts, True, only)] * bool(parts)]
-
-
-def _checkpoints(outline: Outline, data: bytes, starts: list[tuple[int, str]]) -> list[str | None]:
-    """For each turn, the checkpoint whose part of the transcript it begins in."""
-    found = []
-    line = at = 0
-    for turn in outline.turns:
-        line, at = line + data.count(b"\n", at, turn.start), turn.start
-        begun = [(start, -order, id) for order, (start, id) in enumerate(starts) if start <= line]
-        found.append(max(begun)[2] if begun else None)
-    return found
+def _prompts(reader: Reader | None) -> int:
+    return sum(turn.kind != "unprompted" for turn in reader.outline.turns) if reader else 0

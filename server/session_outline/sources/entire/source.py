@@ -36,9 +36,9 @@ class EntireSource(Source):
             if not common or common in repositories:
                 continue
             repository = repositories[common] = self._repositories.get(common) or Repository(folder, common)
-            repository.refresh(self.setup.trusted)
+            yield from repository.refresh(self.setup.trusted)
             cwd = workspace.folders[0] if chosen and workspace.folders else folder
-            found.entries.extend(self._entries_of(repository, cwd))
+            found.entries.extend((yield from self._entries_of(repository, cwd)))
             found.looked.append(f"{common} ({len(repository.sessions) or 'no'} sessions in checkpoints)")
             found.troubles.extend(repository.troubles)
             yield
@@ -47,15 +47,16 @@ class EntireSource(Source):
             found.looked.append("the workspace (not a git repository)")
         return found
 
-    def _entries_of(self, repository: Repository, cwd: str) -> list[Entry]:
-        sessions, entries = self._entries.get(repository.git_folder, (None, []))
-        if sessions is not repository.sessions:
-            old = {(entry.id, entry.stamp): entry for entry in entries}
-            new = (
-                CheckpointEntry(repository, found, cwd, self.setup.read_lines) for found in repository.sessions.values()
-            )
-            entries = [old.get((entry.id, entry.stamp), entry) for entry in new]
-            self._entries[repository.git_folder] = repository.sessions, entries
+    def _entries_of(self, repository: Repository, cwd: str) -> Job[list[Entry]]:
+        sessions = repository.sessions
+        made_from, entries = self._entries.get(repository.git_folder, (None, []))
+        if made_from is not sessions:
+            old, entries = {(entry.id, entry.stamp): entry for entry in entries}, []
+            for snapshots in sessions.values():
+                new = CheckpointEntry(repository, snapshots, cwd, self.setup.read_lines)
+                entries.append(old.get((new.id, new.stamp), new))
+                yield
+            self._entries[repository.git_folder] = sessions, entries
         return entries
 
     def watched(self, entries: list[Entry], folders: tuple[str, ...]) -> list[str]:

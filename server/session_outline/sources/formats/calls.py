@@ -52,11 +52,18 @@ def path_in(arguments: Record) -> str:
 
 def unwrapped(value: object) -> object:
     """An object that was stored as JSON text, or else the value as it is."""
-    return decode(value.encode()) or value if type(value) is str and value.startswith("{") else value
+    if type(value) is str and value.startswith("{"):
+        return decode(value.encode()) or value
+    return value
 
 
 def todo(text: str, status: object) -> Todo:
-    return Todo(text, "done" if status == "completed" else "active" if status == "in_progress" else "pending")
+    match status:
+        case "completed":
+            return Todo(text, "done")
+        case "in_progress":
+            return Todo(text, "active")
+    return Todo(text, "pending")
 
 
 def images_in(content: object) -> list[Image]:

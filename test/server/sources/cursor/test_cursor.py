@@ -3,24 +3,22 @@
 import json
 import os
 import sqlite3
-import sys
 import time
-from pathlib import Path
 
 import pytest
 
-from composer import Composer, Database
+from composer import Composer, Database, message, user_folder_here, write_transcript
 from outlines import pairs, steps, work_at
 from session_outline import read_session
 from session_outline.model.changes import changes
 from session_outline.sources.cursor.links import path_of
 from session_outline.sources.cursor.source import user_folder
-from transcript import CWD, START, encode
+from transcript import CWD, START
 
 
 @pytest.fixture
 def user():
-    return Path(user_folder(sys.platform, os.environ)).expanduser()
+    return user_folder_here()
 
 
 @pytest.fixture
@@ -29,17 +27,6 @@ def database(user):
     database.put("cursorAuth/accessToken", "the login token", "ItemTable")
     yield database
     database.close()
-
-
-def write_transcript(machine, id, records, name=None):
-    path = machine.home / ".cursor" / "projects" / "home-dev-shop" / "agent-transcripts" / id / (name or f"{id}.jsonl")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(encode(records))
-    return path
-
-
-def message(role, words, *blocks):
-    return {"role": role, "message": {"content": [{"type": "text", "text": words}, *blocks]}}
 
 
 def test_where_the_database_is_on_each_system():

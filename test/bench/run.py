@@ -13,6 +13,7 @@ sys.path.append(str(Path(__file__).parent.parent / "server" / "support"))
 from live import live
 from measure import HERE, ROOT
 from peers import lists, outlines, searches
+from scaling_codex import codex_scaling
 from sources import discovery, growth
 from stores import MB, Generator, cached
 
@@ -69,7 +70,9 @@ def editor(bench):
 
 
 def main():
-    parts = {part.__name__: part for part in (outlines, lists, searches, live, editor, discovery, growth)}
+    parts = {
+        part.__name__: part for part in (outlines, lists, searches, live, editor, discovery, growth, codex_scaling)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; default: all")
     parser.add_argument("--seed", type=int, default=1)

@@ -8,7 +8,7 @@ from outlines import linux_only
 from rollout import Rollout, zstd
 from session_outline.model.session import UNREADABLE_PROMPT
 from session_outline.render.facts import MAX_IMAGE
-from session_outline.sources.codex.rollouts import MAX_UNPACKED
+from session_outline.sources.codex.archives import MAX_UNPACKED
 from session_outline.system.tail import MAX_LINE
 from transcript import PNG, Transcript, encode, image
 

@@ -1,6 +1,7 @@
 """Writes Codex rollouts, in the legacy layout or the paginated one."""
 
 import itertools
+import json
 import sys
 from datetime import UTC, datetime
 
@@ -48,10 +49,13 @@ class Rollout:
     def message(self, role, words):
         return self.model("message", role=role, content=[{"type": "input_text", "text": words}])
 
+    def begin(self):
+        self.task = new_id()
+        return self.event("task_started", turn_id=self.task).line("turn_context", {"model": "gpt-test"})
+
     def user(self, words, steer=False):
         if not steer:
-            self.task = new_id()
-            self.event("task_started", turn_id=self.task).line("turn_context", {"model": "gpt-test"})
+            self.begin()
         self.message("user", words)
         if self.paginated:
             return self.item("UserMessage", content=[{"type": "text", "text": words}])
@@ -82,6 +86,25 @@ class Rollout:
     def ran(self, command, output="", code=0, task=None):
         fields = {"command": ["/bin/bash", "-lc", command], "aggregated_output": output, "exit_code": code}
         return self.item("CommandExecution", task, id=f"exec-{len(self.records)}", status="completed", **fields)
+
+    def tool(self, name, output, **arguments):
+        return self.call(name, output, arguments=json.dumps(arguments))
+
+    def spent(self, total, last):
+        usage = {"total_token_usage": {"input_tokens": total}, "last_token_usage": {"input_tokens": last}}
+        return self.event("token_count", info=usage)
+
+    def spawn(self, root, task, copied=False):
+        """Returns the child, which has not begun. With `copied` it starts with all of this history."""
+        self.tool("spawn_agent", None, message=task)
+        meta = {"source": {"subagent": {"thread_spawn": {"parent_thread_id": self.id, "agent_nickname": "Ada"}}}}
+        if copied:
+            meta["forked_from_id"] = self.id
+        child = Rollout(root, paginated=self.paginated, start=self.time, **meta)
+        if copied:
+            child.records += self.records
+        self.output(json.dumps({"agent_id": child.id}))
+        return child
 
     def base(self, ordinal=None):
         return {"thread_id": self.rollout, "end_ordinal_exclusive": self.ordinal if ordinal is None else ordinal}

@@ -1,20 +1,27 @@
 """What a list shows of a Codex thread."""
 
-from contextlib import AbstractContextManager
+import io
 from typing import BinaryIO
 
-from ...model.records import decode, moment
+from ...model.damage import records_in
+from ...model.errors import UnreadableError
+from ...model.jobs import Job, finish
+from ...model.records import moment
 from ...model.session import Summary
-from ...system.tail import Stamp, backward, forward, positioned
+from ...system.tail import Stamp, backward
 from ...system.workspace import Workspace
 from ..formats.jsonl import FileEntry
-from .events import kind_and_body
-from .outline import HEAD, CodexParser
+from .archives import unpacked_ending
+from .events import kind_and_body, text_of
+from .kinds import HEAD, PROMPT_EVENTS, RECORD_START, UNDECIDED_EVENTS
+from .opening import Opening, opening_of
+from .prompts import Typed, read_prompt
 from .reader import CodexReader
 from .rollouts import Rollout
 from .store import Store
 
 _ENDINGS = ("task_complete", "turn_aborted", "error")
+_ACTS = ("UserMessage", "AgentMessage", "task_started", *_ENDINGS)
 
 
 class CodexEntry(FileEntry):
@@ -25,13 +32,10 @@ class CodexEntry(FileEntry):
         header = None if last.thread else last.header()
         super().__init__(last.thread or (header.id if header else ""), last.path, last.stamp)
         self.rollouts, self._store, self._archived = rollouts, store, archived
-        self._name, self._tracks_tasks = "", False
+        self._opening = Opening()
 
     def reader(self) -> CodexReader:
         return CodexReader(self._store.history(self.rollouts), self._store)
-
-    def opened(self) -> AbstractContextManager[tuple[BinaryIO, Stamp]]:
-        return self.rollouts[-1].opened()
 
     def folder(self, workspace: Workspace) -> str | None:
         header = self.rollouts[-1].header()
@@ -39,52 +43,100 @@ class CodexEntry(FileEntry):
 
     def summary(self) -> Summary | None:
         header = self.rollouts[-1].header()
-        summary = super().summary() if header and not header.is_child else None
-        title = summary and self._store.title(self.id)
-        return summary._replace(title=title) if summary and title else summary
+        if header is None or header.is_child:
+            return None
+        summary = self._untitled_summary()
+        if summary is None:
+            return None
+        title = self._store.title(self.id) or self._opening.name
+        return summary if title == summary.title else summary._replace(title=title)
+
+    def _untitled_summary(self) -> Summary | None:
+        return super().summary()
+
+    def resolve_title(self) -> Job[None]:
+        summary = self.summary()
+        if summary and not summary.title:
+            outline = yield from self.reader().read_to_end()
+            self._opening = self._opening._replace(name=outline.name)
 
     def summarise_range(self, file: BinaryIO, start: int, end: int) -> Summary | None:
         last = self.rollouts[-1]
         header = last.header()
-        if header is None or (start == 0 and not self._read_opening(file, end, alone=header.base is None)):
+        if start == 0 or not self._opening.name:
+            self._opening = opening_of(self.rollouts, self._store)
+        if header is None or not self._opening.has_turns:
             return None
-        made = Summary(
-            self._name, header.cwd or None, self.stamp.modified_ns / 1e9, header.branch or None, header.scripted
-        )
-        for _, line in backward(file, max(start, last.body), end):
-            record = decode(line) or {}
-            kind, _ = kind_and_body(record, bare=False)
-            is_act = kind in ("UserMessage", "AgentMessage", "task_started", *_ENDINGS) or kind.startswith("model:")
-            if is_act and (time := moment(record.get("timestamp"))):
-                working = self._tracks_tasks and kind not in _ENDINGS
-                made = made._replace(last_active=time, status="working" if working else None)
-                break
-        else:
-            made = made if last.bare else self._summary or made  # The oldest files have no times of their own.
-        return made._replace(status="ended") if self._archived else made
-
-    def _read_opening(self, file: BinaryIO, end: int, alone: bool) -> bool:
-        """Read up to the first prompt, which may be in an earlier file."""
-        parser, last = CodexParser(), self.rollouts[-1]
-        if alone:
-            parser.header, parser.bare = last.header(), last.bare
-            for at, line in positioned(forward(file, last.body, end, 32 << 10)):
-                parser.skim([line], at)
-                if parser.outline.turns:
-                    break
-        else:
-            reader = self.reader()
-            while not reader.outline.turns and reader.read():
-                pass
-            parser = reader.parser
-        self._name, self._tracks_tasks = parser.outline.name, parser.tracks_tasks
-        return bool(parser.outline.turns)
+        written = self.stamp.modified_ns / 1e9
+        summary = Summary(self._opening.name, header.cwd or None, written, header.branch or None, header.scripted)
+        # The oldest files have no times of their own.
+        act = None if last.bare else _last_act(file, start, end)
+        if act:
+            kind, time = act
+            working = self._opening.tracks_tasks and kind not in _ENDINGS
+            summary = summary._replace(last_active=time, status="working" if working else None)
+        elif self._summary and not last.bare:
+            summary = self._summary
+        return summary._replace(status="ended") if self._archived else summary
 
     def typed_at(self, line: bytes) -> float | None:
         if self.rollouts[-1].bare:
             return super().typed_at(line)
         head = HEAD.match(line)
-        record = (
-            {} if head and head[5] not in (b"user_message", b"UserMessage", b"item_completed") else decode(line) or {}
-        )
-        return moment(record.get("timestamp")) if kind_and_body(record, bare=False)[0] == "UserMessage" else None
+        if head and head["event"] not in (*PROMPT_EVENTS, *UNDECIDED_EVENTS) and line.find(RECORD_START, 1) < 0:
+            return None
+        for _, record in reversed(records_in(line)):
+            kind, body = kind_and_body(record, bare=False)
+            if kind == "UserMessage" and isinstance(read_prompt(text_of(body)), Typed):
+                return moment(record.get("timestamp"))
+        return None
+
+
+class PackedEntry(CodexEntry):
+    """A thread whose last rollout is packed, so that its end is reached only by unpacking all of it."""
+
+    def __init__(self, rollouts: list[Rollout], store: Store, archived: bool = False) -> None:
+        super().__init__(rollouts, store, archived)
+        self._unpacked: Stamp | None = None
+        self._failure: str | None = None
+
+    def unpack(self) -> Job[None]:
+        """Does in slices what `summary` would do at once."""
+        stamp = self.stamp
+        if self._unpacked == stamp:
+            return
+        try:
+            ending = yield from unpacked_ending(self.path)
+            file = io.BytesIO(ending)
+            self._summary, self._failure = self.summarise_range(file, 0, len(ending)), None
+            times = (self.typed_at(line) for _, line in backward(file, 0, len(ending)))
+            self._prompted = next(filter(None, times), 0.0)
+        except UnreadableError as error:
+            self._failure = str(error)
+        self._unpacked = stamp
+
+    def _untitled_summary(self) -> Summary | None:
+        finish(self.unpack())
+        if self._failure:
+            raise UnreadableError(self._failure)
+        return self._summary
+
+    def prompted(self) -> Job[float]:
+        yield from self.unpack()
+        last_active = self._summary.last_active if self._summary else 0.0
+        return min(self._prompted or last_active, last_active)
+
+
+def new_entry(rollouts: list[Rollout], store: Store, archived: bool = False) -> CodexEntry:
+    kind = PackedEntry if rollouts[-1].packed else CodexEntry
+    return kind(rollouts, store, archived)
+
+
+def _last_act(file: BinaryIO, start: int, end: int) -> tuple[str, float] | None:
+    """The kind and the time of the last record that is more than bookkeeping."""
+    for _, line in backward(file, start, end):
+        for _, record in reversed(records_in(line)):
+            kind, _ = kind_and_body(record, bare=False)
+            if (kind in _ACTS or kind.startswith("model:")) and (time := moment(record.get("timestamp"))):
+                return kind, time
+    return None

@@ -6,8 +6,9 @@ oldest files, which have only the model's.
 
 import re
 
-from ...model.records import Record, mapping, mappings, string, strings
+from ...model.records import Record, mapping, mappings, pretty, string, strings
 from ..formats.calls import unwrapped
+from .prompts import is_injected
 
 _LEGACY = {
     "user_message": "UserMessage",
@@ -20,15 +21,7 @@ _LEGACY = {
     "sub_agent_activity": "SubAgentActivity",
     "collab_agent_spawn_end": "SubAgentActivity",
 }
-_INJECTED = re.compile(
-    r"<(?:user_instructions|environment_context|turn_aborted|user_shell_command|user_action|skill|subagent_notification"
-    r"|recommended_plugins|goal_context|codex_internal_context|hook_prompt|external_\w+)\b|# AGENTS\.md instructions"
-    r"|Warning: (?:apply_patch was requested|The maximum number of unified exec|Your account was flagged)"
-)
-_WRAPPED = re.compile(
-    r"\s*(?:# Context from my IDE setup:|# Files mentioned by the user:|# Diff comments:|<in-app-browser-context"
-    r"|# Response annotations)"
-)
+_EXIT = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d{1,9})$", re.MULTILINE)
 _SHELL = re.compile(r"<user_shell_command>\s*<command>\n?(.*?)\n?</command>", re.DOTALL)
 
 
@@ -36,10 +29,7 @@ def kind_and_body(record: Record, bare: bool) -> tuple[str, Record]:
     """Events and items are named as the newest layout names them. The model's side gets `model:` before its type."""
     kind = string(record.get("type"))
     if bare:
-        role = record.get("role") if kind == "message" else None
-        if role == "assistant" or (role == "user" and not _INJECTED.match(text_of(record))):
-            return "AgentMessage" if role == "assistant" else "UserMessage", record
-        return "Reasoning" if kind == "reasoning" else f"model:{kind or 'state'}", record
+        return _bare_kind(kind, record), record
     body = mapping(record.get("payload"))
     inner = string(body.get("type"))
     if kind == "response_item":
@@ -52,22 +42,55 @@ def kind_and_body(record: Record, bare: bool) -> tuple[str, Record]:
     return _LEGACY.get(inner, inner), body
 
 
+def _bare_kind(kind: str, record: Record) -> str:
+    role = record.get("role") if kind == "message" else None
+    if role == "assistant":
+        return "AgentMessage"
+    if role == "user" and not is_injected(text_of(record)):
+        return "UserMessage"
+    return "Reasoning" if kind == "reasoning" else f"model:{kind or 'state'}"
+
+
 def text_of(body: Record) -> str:
     if text := string(body.get("message")) or string(body.get("text")):
         return text
     if summary := strings(body.get("summary_text")) or strings(body.get("raw_content")):
         return "\n\n".join(summary)
     blocks = mappings(body.get("summary")) or mappings(body.get("content"))
-    return ("\n\n" if "summary" in body else "\n").join(filter(None, (string(block.get("text")) for block in blocks)))
+    separator = "\n\n" if "summary" in body else "\n"
+    return separator.join(filter(None, [string(block.get("text")) for block in blocks]))
 
 
-def typed_text(body: Record) -> str:
-    """A prompt without the context that an IDE puts before it."""
-    text = text_of(body)
-    for marker in ("## My request for Codex:", *(["## My request:"] if _WRAPPED.match(text) else [])):
-        if marker in text:
-            return text.rpartition(marker)[2].strip()
+def sent_text(body: Record) -> str:
+    """What one agent sent to another, from the sender's arguments or from the message that arrived."""
+    text = string(body.get("content")) or text_of(body) or text_of({"content": body.get("items")})
+    if text.startswith(("Message Type:", "Payload:")):
+        return text.partition("Payload:\n")[2]
     return text
+
+
+def output_of(body: Record) -> tuple[str, object]:
+    """The text of a call's output, and the exit code if it has one."""
+    output = unwrapped(body.get("output"))
+    code = mapping(mapping(output).get("metadata")).get("exit_code")
+    text = string(mapping(output).get("output")) or content_text(output)
+    head, separator, rest = text.partition("Output:\n")
+    if code is None and separator and (exited := _EXIT.search(head[:500])):
+        return rest, int(exited[1])
+    return text, code
+
+
+def content_text(content: object) -> str:
+    """Any value as text. Of a list of parts, images are left out."""
+    parts = mappings(content)
+    if not parts:
+        return pretty(content or "")
+    texts = [string(part.get("text")) or pretty(part) for part in parts if not _is_image(part)]
+    return "".join(text.removesuffix("\n") + "\n" for text in texts)
+
+
+def _is_image(part: Record) -> bool:
+    return bool(part.get("image_url") or part.get("imageUrl"))
 
 
 def arguments_of(call: Record) -> object:
@@ -79,8 +102,10 @@ def image_count(body: Record) -> int:
     return listed + sum("image" in string(block.get("type")) for block in mappings(body.get("content")))
 
 
-def shell_line(body: Record) -> tuple[str, str] | None:
+def shell_line(text: str) -> tuple[str, str] | None:
     """The command and the output of a `!` line."""
-    text = text_of(body) if body.get("role") == "user" else ""
     match = _SHELL.match(text)
-    return (match[1], text[match.end() :].partition("Output:\n")[2].rpartition("</result>")[0]) if match else None
+    if match is None:
+        return None
+    output = text[match.end() :].partition("Output:\n")[2]
+    return match[1], output.rpartition("</result>")[0]

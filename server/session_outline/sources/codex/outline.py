@@ -1,56 +1,30 @@
 """Rollout records to turns."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from zlib import crc32
-
-from ...model.records import Record, count, mapping, moment, string, type_name
-from ...model.session import USED, Compaction, Turn, TurnKind, ignored, problem
-from ...system.tail import END
+from ...model.records import Record, count, mapping, mappings, moment, string, type_name
+from ...model.session import USED, Compaction, Segment, Turn, TurnKind, ignored, problem
 from ..formats.jsonl import Parser
-from ..formats.patches import BEGIN_PATCH, edits_in
-from .events import arguments_of, image_count, kind_and_body, shell_line, text_of, typed_text
-from .rollouts import Header, cwd_in, is_bare_header, is_header, read_header
-
-STEP_EVENTS = ("CommandExecution", "FileChange", "McpToolCall", "Extension", "WebSearch", "Plan")
-CALLS = ("model:function_call", "model:custom_tool_call", "model:local_shell_call")
-_BOOKKEEPING, _TWIN = ignored("bookkeeping"), ignored("the model's copy of a message")
-_PASSIVE = {
-    **dict.fromkeys(["turn_context", "token_usage_record", "token_count", *STEP_EVENTS], USED),
-    **dict.fromkeys(["model:function_call_output", "model:custom_tool_call_output", "model:tool_search_output"], USED),
-    **dict.fromkeys(["model:web_search_call", "model:tool_search_call", "model:image_generation_call"], USED),
-    **dict.fromkeys(["model:reasoning", "model:compaction"], _TWIN),
-    **dict.fromkeys(
-        """world_state inter_agent_communication_metadata thread_settings_applied model:additional_tools model:state
-        model:ghost_snapshot context_compacted ContextCompaction exited_review_mode ExitedReviewMode web_search_end
-        CollabAgentToolCall collab_waiting_end collab_close_end collab_agent_interaction_end mcp_tool_call_end
-        image_generation_end view_image_tool_call thread_goal_updated guardian_assessment undo_completed
-        dynamic_tool_call_request dynamic_tool_call_response""".split(),  # noqa: SIM905
-        _BOOKKEEPING,
-    ),
-}
-"""Kinds that add nothing to the outline, with their entries for the ledger."""
-
-# The start of a line as Codex writes it, as far as its kind. A line that does not match is parsed whole.
-HEAD = re.compile(
-    rb'\{"timestamp":"[^"]*+",(?:"ordinal":\d++,)?"type":"(?:(response_item)","payload":\{"type":"(\w++)"'
-    rb'(?:,(?:"id":"[^"]*+",)?"role":"(assistant|developer)")?'
-    rb'|event_msg","payload":\{"type":"(?:item_completed","thread_id":"[^"]*+","turn_id":"([^"\\]*+)","item":\{"type":")?'
-    rb'(\w++)"|(\w++)")'
+from ..formats.messages import close_answer
+from ..formats.patches import edits_in
+from .dialogs import ASKS, questions_of, reason_in
+from .events import arguments_of, image_count, kind_and_body, output_of, sent_text, shell_line, text_of
+from .kinds import (
+    AGENT_MESSAGES,
+    CALLS,
+    HEAD,
+    HOSTED_CALLS,
+    OUTPUTS,
+    PASSIVE,
+    PROMPT_EVENTS,
+    STEP_EVENTS,
+    TWIN,
+    UNDECIDED_EVENTS,
 )
+from .markup import as_markdown
+from .prompts import Injected, is_injected, notice_in, read_prompt, without_ide_context
+from .rollouts import Header, cwd_in, is_bare_header, is_header, read_header
+from .turns import Origin, Turns, is_real_id
 
-
-@dataclass(slots=True)
-class Origin:
-    """Where a turn came from."""
-
-    task: str
-    ordinal: int
-    prompt_at: int
-    steered: bool
-    end: int = END
-    """Lines from here on are of turns that are not listed."""
+SPAWN, SEND = "spawn_agent", "send_input"
 
 
 class CodexParser(Parser):
@@ -58,165 +32,312 @@ class CodexParser(Parser):
         super().__init__()
         self.header: Header | None = None
         self.bare = False
-        self.origins: list[Origin] = []
+        self.has_copied_history = False
+        self.turns = Turns(self.outline)
         self.late: dict[str, list[int]] = {}
         """By task, where its steps' events stand if that is outside the turn that began the task."""
+        self.sent: set[str] = set()
+        """What the agent sent to its subagents. Their files store it like a typed prompt."""
         self.tracks_tasks = False
+        self.settled = False
+        """The last turn is at work, so a step begins nothing new."""
+        self.asked: dict[str, object] = {}
+        """By call id, the arguments of questions that await their answers."""
+        self._line_at = 0
         self._child = child
         self._task = ""
+        self._running = False
         self._opening: int | None = None
+        """Where the lines of the next turn begin, if that is before its prompt."""
+        self._awaits_prompt = False
+        self._may_have_lost_prompt = False
+        self._notice: tuple[str, int] | None = None
+        """What may have drawn the work that comes next, and where it stands."""
+        self._plan: Segment | None = None
         self._reviewing = False
 
-    def skim(self, lines: list[bytes], at: int) -> None:
-        ledger = self.outline.ledger
-        for line in lines:
-            head = None if self.bare or (self.header and self.header.own_from) else HEAD.match(line)
-            if head and line[-2] in b"}\r" and (verdict := self._skip(head, line, at)):
-                ledger[verdict] += 1
-            else:
-                self.parse_line(line, at)
-            at += len(line)
-
-    def _skip(self, head: re.Match[bytes], line: bytes, at: int) -> str | None:
-        is_item, item, role, task, event, other = head.groups()
-        if role and item == b"message":
-            return _TWIN
-        kind = "model:" + item.decode() if is_item else (event or other).decode()
-        if kind in CALLS:
-            return None if BEGIN_PATCH.encode() in line else USED
-        if kind in STEP_EVENTS:
-            if task is None or kind == "FileChange":
-                return None
-            self._step(task.decode("utf-8", "replace"), at)
-        return _PASSIVE.get(kind)
+    def parse_line(self, line: bytes, at: int) -> None:
+        self._line_at = at
+        super().parse_line(line, at)
 
     def take(self, record: Record, at: int) -> str:
         if is_header(record):
             return self._take_header(record)
-        if self.header and count(record.get("ordinal")) < self.header.own_from:
+        if self.header and self.header.own_from and count(record.get("ordinal")) < self.header.own_from:
             return ignored("the parent's history")
         kind, body = kind_and_body(record, self.bare)
         outline = self.outline
         match kind:
+            case "model:message":
+                return self._take_message(record, body, at)
             case "UserMessage":
                 if self._reviewing:
                     self._reviewing = False
                     return ignored("a copy of the reviewer's task")
-                self._begin(typed_text(body), "prompt", record, at, image_count(body))
-            case "AgentMessage" | "Reasoning":
-                outline.say("text" if kind == "AgentMessage" else "thinking", text_of(body), at)
-            case "model:message":
-                return self._message(record, body, at)
-            case "model:agent_message":
-                if self._child and not outline.turns:
-                    self._begin(text_of(body).partition("Payload:\n")[2], "prompt", record, at)
-                else:
-                    return _BOOKKEEPING
+                self._take_prompt(record, body, at)
+            case "AgentMessage" | "Plan":
+                self._take_answer(kind, record, body, at)
+            case "Reasoning":
+                self._settle(record, at)
+                outline.say("thinking", text_of(body), at)
             case "task_started":
-                self._task, self._opening, self.tracks_tasks = string(body.get("turn_id")), at, True
+                self._start_task(string(body.get("turn_id")), at)
             case "task_complete" | "turn_aborted" | "error":
-                self._end(kind, body, at)
+                self._end_task(kind, record, body, at)
+            case "HookPrompt":
+                close_answer(self.outline)
+                self._note_notice("\n\n".join(string(part.get("text")) for part in mappings(body.get("fragments"))), at)
             case "thread_rolled_back":
-                self._roll_back(count(body.get("num_turns")))
+                self._running = False
+                first = self.turns.roll_back(count(body.get("num_turns")))
+                if first is not None and self._is_inherited(self.turns.origins[-1].task):
+                    self.turns.drop_from(first)
             case "EnteredReviewMode":
-                typed = string(mapping(body.get("target")).get("instructions"))
-                hint = f"/review {string(body.get('user_facing_hint'))}".strip()
-                self._begin(typed or hint, "prompt" if typed else "command", record, at)
-                self._reviewing = outline.turns[-1].delegates = True
+                self._start_review(record, body, at)
             case "SubAgentActivity":
-                for turn in outline.turns[-1:]:
-                    turn.delegates = True
+                if outline.turns:
+                    outline.turns[-1].delegates = True
             case "compacted":
                 outline.compactions.append(Compaction(len(outline.turns), string(body.get("message"))))
             case "thread_name_updated":
                 outline.title = string(body.get("thread_name")) or outline.title
-            case _ if kind in CALLS:
-                outline.touch(edit.path for edit in edits_in(arguments_of(body)))
+            case _ if kind in CALLS or kind in HOSTED_CALLS:
+                self._take_call(kind, record, body, at)
+            case _ if kind in OUTPUTS:
+                self._take_output(body, at)
+            case _ if kind in STEP_EVENTS:
+                self._take_step(kind, record, body, at)
+            case _ if kind in AGENT_MESSAGES:
+                self._take_agent_message(record, body, at)
             case _:
-                if kind in STEP_EVENTS:
-                    self._step(string(body.get("turn_id")), at)
-                    for path, change in mapping(body.get("changes")).items():
-                        outline.touch([string(mapping(change).get("move_path")) or path])
-                return _PASSIVE.get(kind) or problem(f"unknown record type {type_name(kind)}")
+                return PASSIVE.get(kind) or problem(f"unknown record type {type_name(kind)}")
         return USED
+
+    def opens_prompt(self, opening: bytes) -> bool:
+        if self.bare:
+            return b'"role":"user"' in opening[:200]
+        head = HEAD.match(opening)
+        return head is not None and head["event"] in PROMPT_EVENTS and not self._reviewing
+
+    def take_unreadable(self, opening: bytes) -> None:
+        super().take_unreadable(opening)
+        head = HEAD.match(opening)
+        if self._awaits_prompt and (head is None or head["event"] in UNDECIDED_EVENTS):
+            self._may_have_lost_prompt = True
+        if head and head["event"] == b"task_complete":
+            self._running = False
+        self.settled = False
 
     def _take_header(self, record: Record) -> str:
         header, outline = read_header(record), self.outline
         if self.header and not header.base:
+            self.has_copied_history = True
             return ignored("a header copied from the parent")
         if self.header and header.base:
             # A backtrack goes on in a new file, which says how much of the history it keeps.
-            cut = header.base[1]
-            abandoned = [
-                n for n, item in enumerate(self.origins) if item.ordinal >= cut and not outline.turns[n].rewound
-            ]
-            if abandoned:
-                outline.rewind(abandoned[0])
-        self.header, self.bare = header, is_bare_header(record)
+            self.turns.abandon_from(header.base[1])
+        self.header, self.bare, self._running = header, is_bare_header(record), False
         outline.id, outline.cwd = header.id or None, header.cwd or outline.cwd
         outline.forked_from = header.forked_from or outline.forked_from
         outline.note_branch(header.branch)
-        shells = [n for n, turn in enumerate(outline.turns) if turn.kind == "shell"]
-        self._drop([n for n in shells if self._is_inherited(self.origins[n].task)])
+        if header.forked_from:
+            self.turns.drop_shell_lines_before(header.id)
         return USED
-
-    def _roll_back(self, number: int) -> None:
-        outline = self.outline
-        live = [n for n, turn in enumerate(outline.turns) if not turn.rewound and turn.kind != "shell"]
-        if not live or not number:
-            return
-        outline.rewind(first := live[-min(number, len(live))])
-        if self._is_inherited(self.origins[-1].task):
-            self._drop(range(first, len(outline.turns)))
 
     def _is_inherited(self, task: str) -> bool:
         """A fork inherits its parent's live prompts, and not its `!` lines or what it abandoned. Ids sort by time."""
         return bool(self.header and self.header.forked_from) and "" < task < (self.outline.id or "")
 
-    def _drop(self, indexes: Sequence[int]) -> None:
-        for index in reversed(indexes):
-            if index:
-                self.origins[index - 1].end = min(self.origins[index - 1].end, self.outline.turns[index].start)
-            self.outline.remove(index)
-            del self.origins[index]
-
-    def _message(self, record: Record, body: Record, at: int) -> str:
-        if shell := shell_line(body):
+    def _take_message(self, record: Record, body: Record, at: int) -> str:
+        """The model's side of a message."""
+        if body.get("role") != "user":
+            return TWIN
+        text = text_of(body)
+        if shell := shell_line(text):
             if self._is_inherited(self._task):
                 return ignored("the parent's history")
-            self._begin("!" + shell[0], "shell", record, at)
-            self.outline.say("output", shell[1], at)
+            command, output = shell
+            self._begin("!" + command, "shell", self._key("!" + command, at), record, at)
+            self.outline.say("output", output, at)
             return USED
-        if body.get("role") == "user":
-            self.outline.cwd = self.outline.cwd or cwd_in(text_of(body)) or None
+        if not is_injected(text):
+            self._awaits_prompt, self.settled = True, False
             # The model's copy of a prompt comes first, and is the one that holds its images.
-            if self.origins and self.origins[-1].task == self._task and image_count(body):
+            if self._opening is None and self.outline.turns and image_count(body):
                 self._opening = at
-        return _TWIN
+        elif notice := notice_in(text):
+            if text.startswith("<hook_prompt"):
+                close_answer(self.outline)
+            self._note_notice(notice, at)
+        else:
+            self.outline.cwd = self.outline.cwd or cwd_in(text) or None
+        return TWIN
 
-    def _begin(self, prompt: str, kind: TurnKind, record: Record, at: int, images: int = 0) -> None:
-        turns, task = self.outline.turns, self._task
-        steered = bool(task and self.origins and self.origins[-1].task == task)
-        # A fork's copies keep their tasks' ids, where those are real ones.
-        earlier = turns[-1].key if steered else task if len(task) >= 32 else f"{self.outline.id} {len(turns)}"
-        key = f"{earlier[:50]}-{crc32((earlier + prompt).encode()):x}"
+    def _take_prompt(self, record: Record, body: Record, at: int) -> None:
+        message = without_ide_context(text_of(body))
+        found, key = read_prompt(message), self._key(message, at)
+        if isinstance(found, Injected):
+            if not self.tracks_tasks:
+                close_answer(self.outline)
+            self._notice, self._may_have_lost_prompt = None, False
+            self._settle(record, at)
+            self.outline.say("nudge", found.text, at)
+            self.turns.origins[-1].injected += 1
+            self.turns.origins[-1].numbered += self._is_numbered()
+        else:
+            turn = self._begin(found.text, "prompt", key, record, at)
+            turn.images, turn.asides = image_count(body), found.questions
+
+    def _take_agent_message(self, record: Record, body: Record, at: int) -> None:
+        text = sent_text(body)
+        if self._child and (self._opening is not None or not self.outline.turns):
+            self._begin(text, "prompt", self._key(text, at), record, at)
+            self.turns.origins[-1].from_agent = True
+        else:
+            self._note_notice(text or "A message from another agent", at)
+
+    def _start_review(self, record: Record, body: Record, at: int) -> None:
+        typed = string(mapping(body.get("target")).get("instructions"))
+        prompt = typed or f"/review {string(body.get('user_facing_hint'))}".strip()
+        turn = self._begin(prompt, "prompt" if typed else "command", self._key(prompt, at), record, at)
+        turn.delegates = self._reviewing = True
+        self._running = False
+
+    def _is_numbered(self) -> bool:
+        """A message that is recovered from a damaged line must not move the keys of those after it."""
+        return self._line_at not in self.damaged
+
+    def _key(self, message: str, at: int) -> str:
+        if self._is_numbered():
+            return self.turns.keys.next(self.outline.id, self._task, message)
+        return f"recovered-{self._name_of_work(at)}"
+
+    def _name_of_work(self, at: int) -> str:
+        return self._task if is_real_id(self._task) else f"{self.outline.id} {at}"
+
+    def _begin(self, prompt: str, kind: TurnKind, key: str, record: Record, at: int) -> Turn:
         start = at if self._opening is None else self._opening
-        self.outline.add(Turn(prompt, kind, key, moment(record.get("timestamp")), start, images=images))
-        self.origins.append(Origin(task, count(record.get("ordinal")), at, steered))
-        self._opening = None
+        turn = self.outline.add(Turn(prompt, kind, key, moment(record.get("timestamp")), start))
+        self.turns.note(Origin(self._task, count(record.get("ordinal")), at, numbered=int(self._is_numbered())))
+        if self._line_at in self.damaged:
+            self.turns.origins[-1].steered = False  # What ran before it ended in a crash.
+        self._mark_settled()
+        return turn
 
-    def _end(self, kind: str, body: Record, at: int) -> None:
-        self._reviewing, self._opening = False, None
-        segments = self.outline.turns[-1].segments if self.outline.turns else []
-        error = string(body.get("error")) or string(mapping(body.get("error")).get("message"))
-        error = text_of(body) if kind == "error" else error
+    def _settle(self, record: Record, at: int) -> None:
+        """The agent is at work. If no prompt came first, decide which turn that belongs to."""
+        if self.settled:
+            return
+        outline = self.outline
+        outline.prompt_lost |= self._may_have_lost_prompt and not self._reviewing
+        if outline.lacks_prompt:
+            start = at if self._opening is None else self._opening
+            outline.add_unprompted(self._name_of_work(at), moment(record.get("timestamp")), start)
+            self.turns.note(Origin(self._task, count(record.get("ordinal")), at))
+        else:
+            self.turns.go_on(self._task)
+        segments = outline.turns[-1].segments
+        if self._notice and (self._opening is not None or (segments and segments[-1].closing)):
+            outline.say("nudge", *self._notice)
+        self._mark_settled()
+
+    def _mark_settled(self) -> None:
+        self._opening = self._notice = self._plan = None
+        self._awaits_prompt = self._may_have_lost_prompt = False
+        self.settled = True
+
+    def _note_notice(self, text: str, at: int) -> None:
+        """It is shown only if it draws more work. Otherwise it is context for the next prompt."""
+        self._notice, self.settled = (text, at), False
+
+    def _take_answer(self, kind: str, record: Record, body: Record, at: int) -> None:
+        text = as_markdown(text_of(body))
+        plan = self._plan if self._notice is None else None
+        self._settle(record, at)
+        self.outline.say("text", text, at)
+        segments = self.outline.turns[-1].segments
+        if body.get("phase") == "final_answer":
+            self._running = False
+        if not text.strip():
+            return
+        if kind == "Plan":
+            self._plan, self.settled = segments[-1], False
+        elif plan and segments[-2] is plan:
+            # The rest of the message that held a plan is stored after it. The plan stays the answer.
+            del segments[-2]
+            if plan.text.strip() not in text:
+                self.outline.say("text", plan.text, at + 1)
+
+    def _start_task(self, task: str, at: int) -> None:
+        if self._running and self._opening is None and task != self._task and not self._reviewing:
+            # The task before it never ended, so its process did.
+            self.outline.say("interrupted", "Interrupted", at - 1)
+        self._task, self._opening, self._plan = task, at, None
+        self.tracks_tasks = self._running = self._awaits_prompt = True
+        self.settled = False
+        self.asked = {}
+
+    def _end_task(self, kind: str, record: Record, body: Record, at: int) -> None:
+        outline = self.outline
+        if outline.prompt_lost:
+            self._settle(record, at)
+        if kind == "error":
+            error = text_of(body)
+        else:
+            error = string(body.get("error")) or string(mapping(body.get("error")).get("message"))
+        segments = outline.turns[-1].segments if outline.turns else []
         if kind == "turn_aborted":
-            self.outline.say("interrupted", "Interrupted", at)
+            outline.say("interrupted", "Interrupted", at)
         elif error and not (segments and segments[-1].text == error):
-            self.outline.say("error", error, at)
-        elif segments and segments[-1].kind == "text":
-            segments[-1].closing = True
+            outline.say("error", error, at)
+        else:
+            close_answer(self.outline)
+        self._opening = self._plan = None
+        self._reviewing = self._running = self.settled = False
+        self._awaits_prompt = kind != "error"
 
-    def _step(self, task: str, at: int) -> None:
-        if task and self.origins and (task != self.origins[-1].task or self.origins[-1].steered):
+    def _take_call(self, kind: str, record: Record, body: Record, at: int) -> None:
+        self._settle(record, at)
+        if kind in HOSTED_CALLS:
+            return
+        name, arguments = body.get("name"), arguments_of(body)
+        self.outline.touch(edit.path for edit in edits_in(arguments))
+        if kind != "model:function_call":
+            return
+        if name in ASKS:
+            self.asked[string(body.get("call_id"))] = arguments
+            self._set_aside([question.text for question in questions_of(arguments)])
+        elif name in (SPAWN, SEND):
+            self.outline.turns[-1].delegates = True
+            self.sent.add(sent_text(mapping(arguments)))
+
+    def _take_output(self, body: Record, at: int) -> None:
+        text, _ = output_of(body)
+        if (asked := self.asked.pop(string(body.get("call_id")), None)) is not None:
+            self._set_aside([question.answer for question in questions_of(asked, body.get("output"))])
+        elif reason := reason_in(text):
+            self._set_aside([reason])
+        elif self._opening is not None and not body.get("call_id"):
+            # An app starts a task with output that no call asked for.
+            self._note_notice(notice_in(text) or text, at)
+
+    def _set_aside(self, texts: list[str | None]) -> None:
+        if self.outline.turns:
+            self.outline.turns[-1].asides += tuple(filter(None, texts))
+
+    def _take_step(self, kind: str, record: Record, body: Record, at: int) -> None:
+        task = string(body.get("turn_id"))
+        if kind == "FunctionCallOutput" and (notice := notice_in(output_of(body)[0])):
+            self._note_notice(notice, at)
+            return
+        is_late = task not in ("", self._task) and task in self.turns.tasks
+        if not is_late and body.get("source") != "user_shell":
+            self._settle(record, at)
+        self.note_step(task, at)
+        for path, change in mapping(body.get("changes")).items():
+            self.outline.touch([string(mapping(change).get("move_path")) or path])
+
+    def note_step(self, task: str, at: int) -> None:
+        origins = self.turns.origins
+        if task and origins and (task != self.turns.last_task or origins[-1].steered):
             self.late.setdefault(task, []).append(at)

@@ -1,22 +1,26 @@
 """A Codex thread with its children."""
 
+from bisect import bisect_left
+from collections import defaultdict
 from contextlib import suppress
-from functools import partial
-from itertools import islice
+from dataclasses import replace
 
 from ...model.errors import UnreadableError
 from ...model.jobs import Job, finish
-from ...model.records import decode, mapping, string
-from ...model.session import Turn, Usage, Work, total_usage
-from ...system.tail import Lines, positioned, stamp_at
+from ...model.records import Record, mapping
+from ...model.session import Usage, Work, total_usage
+from ...system.tail import Lines, stamp_at
 from ..formats.jsonl import LineReader
 from ..subagents import Subagents
-from .events import kind_and_body
+from .children import error_of, first_own_turn, turn_of_follow_up, typed_turns, with_typed_turns
+from .events import sent_text
 from .outline import CodexParser
+from .skimming import SkimmingParser
 from .store import Store
-from .work import CodexWorkParser, Tokens
+from .tokens import tokens_from, usage_between
+from .work import CodexWorkParser, Delegation
 
-_TOTAL_WINDOW = 256 << 10
+_USUAL_LINE = 32 << 10
 
 
 class CodexReader(LineReader[CodexParser, CodexWorkParser]):
@@ -26,13 +30,11 @@ class CodexReader(LineReader[CodexParser, CodexWorkParser]):
         super().__init__(lines)
 
     def new_parser(self) -> CodexParser:
-        return CodexParser(child=self._depth > 0)
+        return SkimmingParser(child=self._depth > 0)
 
     def new_work_parser(self, index: int) -> CodexWorkParser:
-        turn = self.outline.turns[index]
-        # A turn can begin by repeating the last running total, which is then no response of its own.
-        earlier = self._tokens(max(turn.start - _TOTAL_WINDOW, 0), turn.start)
-        return CodexWorkParser(turn, self.parser.origins[index], self.parser.bare, Tokens(earlier.total))
+        turn, origin = self.outline.turns[index], self.parser.turns.origins[index]
+        return CodexWorkParser(turn, origin, self.parser.bare, tokens_from(self.lines, turn.start))
 
     def read(self) -> bool:
         if super().read():
@@ -43,73 +45,99 @@ class CodexReader(LineReader[CodexParser, CodexWorkParser]):
 
     def work(self, index: int) -> Job[Work]:
         parser = yield from self.parse_work(index)
-        origins, turn = self.parser.origins, self.outline.turns[index]
-        late = [at for at in self.parser.late.get(origins[index].task, ()) if at >= turn.end]
-        alone = not any(origin.steered for origin in origins[index + 1 : index + 2])
-        while parser.late_taken < len(late):
-            at = late[parser.late_taken]
-            for _, record in islice(self.records(at, self.end), 1):
-                parser.take_step(record, at, late=True, alone=alone)
-            parser.late_taken += 1
-            yield
-        if self._store and (parser.children or parser.review):
-            parser.work.side_files = yield from self._nest(parser, self._store)
-        return parser.total()
+        origins = self.parser.turns.origins
+        is_last = index == len(origins) - 1
+        shares_task = not is_last and origins[index + 1].steered
+        yield from self._take_late_steps(index, parser, shares_task)
+        if self._store and (parser.delegations or parser.review):
+            yield from self._nest(parser, self._store)
+        return parser.total(superseded=not is_last and not shares_task)
 
-    def _nest(self, parser: CodexWorkParser, store: Store) -> Job[dict[str, object]]:
-        """Returns the work's side files."""
+    def _take_late_steps(self, index: int, parser: CodexWorkParser, shares_task: bool) -> Job[None]:
+        origin = self.parser.turns.origins[index]
+        start = max(parser.late_end, parser.work.turn.end)
+        positions: list[int] = []
+        for task in (origin.task, *origin.later_tasks):
+            late = self.parser.late.get(task, [])
+            positions += late[bisect_left(late, start) :]
+        for at in sorted(positions):
+            if shares_task and not parser.calls.expects_events:
+                break
+            if at >= parser.late_end:  # Or else another job on the same turn has taken it.
+                parser.take_step(self._record_at(at), at, may_be_anothers=shares_task)
+                parser.late_end = at + 1
+            yield
+
+    def _record_at(self, at: int) -> Record:
+        for end in (min(at + _USUAL_LINE, self.end), self.end):
+            position, record = next(self.records(at, end), (None, {}))
+            if position == at:
+                return record
+        return {}
+
+    def _nest(self, parser: CodexWorkParser, store: Store) -> Job[None]:
         side_files: dict[str, object] = {}
         lacks_reviewer = parser.review is not None and parser.review.subagent is None
-        if lacks_reviewer or not parser.children.keys() <= store.threads.keys():
+        if lacks_reviewer or any(item.thread not in store.threads for item in parser.delegations.values()):
             side_files |= yield from store.look_for_new_threads()
-        if parser.review and lacks_reviewer and (reviewer := (yield from self._reviewer(parser.work.turn, store))):
-            parser.children[reviewer] = parser.review
-        for thread, call in list(parser.children.items()):
-            if thread not in store.threads:
-                continue
-            path, task = store.threads[thread][-1].path, string(mapping(call.input).get("message"))
-            side_files[path] = stamp_at(path)
-            yield from self._children.attach(call, path, partial(self._child, thread, store), partial(_turn_of, task))
-            if call.subagent and not call.subagent.turn.prompt:
-                call.subagent.turn.prompt = task  # The child's own copy may be encrypted.
-        return side_files
+        if parser.review and lacks_reviewer:
+            reviewer = yield from store.reviewer(self.outline.id or "", parser.work.turn.time or 0.0)
+            if reviewer:
+                parser.delegations["review"] = Delegation(reviewer, parser.review, None, is_first=True)
+        taken: defaultdict[str, set[int]] = defaultdict(set)
+        exchanges = []
+        for delegation in list(parser.delegations.values()):
+            thread, call = delegation.thread, delegation.call
+            work = None
+            if thread in store.threads:
+                path = store.threads[thread][-1].path
+                side_files[path] = stamp_at(path)
+                try:
+                    work = yield from self._work_of(delegation, store, taken[thread])
+                    call.subagent_trouble = None
+                except UnreadableError as error:
+                    call.subagent_trouble = str(error)
+            call.subagent = replace(work, exchanges=[]) if work else None
+            exchanges += work.exchanges if work else []
+            if failure := (work and error_of(work.turn)) or parser.failures.get(thread):
+                call.outcome, call.output = "failed", failure
+            yield
+        parser.work.side_files, parser.work.exchanges = side_files, exchanges
 
-    def _reviewer(self, turn: Turn, store: Store) -> Job[str | None]:
-        """No record names the thread of a review. It is the first one that began with the turn or after it."""
-        for thread in store.children(self.outline.id or "", reviews=True):
-            with suppress(UnreadableError):
-                turns = (yield from self._read_child(thread, store)).outline.turns
-                if turns and (turns[0].time or 0) >= (turn.time or 0) - 1:
-                    return thread
-        return None
-
-    def _child(self, thread: str, store: Store) -> "CodexReader":
-        return CodexReader(store.lines(thread), store, self._depth + 1)
+    def _work_of(self, delegation: Delegation, store: Store, taken: set[int]) -> Job[Work | None]:
+        """What a subagent did for one call. `taken` has its turns that other calls asked for."""
+        child = yield from self._read_child(delegation.thread, store)
+        first = first_own_turn(child.parser, self.parser)
+        index = first if delegation.is_first else turn_of_follow_up(child.parser, first, delegation, taken)
+        if index is None or index == len(child.outline.turns):
+            return None
+        taken.add(index)
+        work = yield from child.checked_work(index)
+        task = sent_text(mapping(delegation.call.input))
+        if task and not work.turn.prompt:  # The child's own copy may be encrypted.
+            work = replace(work, turn=replace(work.turn, prompt=task))
+        header = child.parser.header
+        if not delegation.is_first or header is None or header.is_review:
+            return work
+        typed = []
+        for later in typed_turns(child.parser, first, self.parser.sent):
+            typed.append((yield from child.checked_work(later)))
+        return with_typed_turns(work, typed, header.nickname or task)
 
     def _read_child(self, thread: str, store: Store) -> "Job[CodexReader]":
-        return self._children.read(store.threads[thread][-1].path, partial(self._child, thread, store))
+        path = store.threads[thread][-1].path
+        return self._children.read(path, lambda: CodexReader(store.lines(thread), store, self._depth + 1))
 
     def usage(self) -> Usage | None:
-        start = self.outline.turns[0].start if self._depth and self.outline.turns else 0
-        parts = [self._tokens(start, self.end).usage]
+        return self._usage_from(0)
+
+    def _usage_from(self, start: int) -> Usage | None:
+        parts = [usage_between(self.lines, start, self.end)]
         if self._store and any(turn.delegates for turn in self.outline.turns):
-            for thread in self._store.children(self.outline.id or ""):
+            for thread in finish(self._store.children(self.outline.id or "")):
                 with suppress(UnreadableError):
-                    parts.append(finish(self._read_child(thread, self._store)).usage())
+                    child = finish(self._read_child(thread, self._store))
+                    own = child.outline.turns[first_own_turn(child.parser, self.parser) :]
+                    if own:
+                        parts.append(child._usage_from(own[0].start))
         return total_usage(parts)
-
-    def _tokens(self, start: int, end: int) -> Tokens:
-        tokens = Tokens()
-        for _, line in positioned(self.lines.between(start, end)):
-            if len(line) < 16384 and b'"token_' in line and (record := decode(line)):
-                tokens.take(*kind_and_body(record, bare=False))
-        return tokens
-
-
-def _turn_of(task: str, child: CodexReader) -> int:
-    turns, header = child.outline.turns, child.parser.header
-    for index, turn in enumerate(turns):
-        if task and turn.prompt == task:
-            return index
-    # Unless its header says where its own lines begin, a child starts with its parent's history.
-    return 0 if header and header.own_from else len(turns) - 1

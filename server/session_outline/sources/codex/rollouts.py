@@ -1,19 +1,19 @@
 """Rollout files: their names, their headers, and several of them as one run of lines."""
 
-import io
 import os
 import re
-import sys
+from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import islice, takewhile
 from typing import BinaryIO, NamedTuple
 
+from ...model.damage import records_in
 from ...model.errors import UnreadableError
-from ...model.records import Record, count, decode, mapping, mappings, string
-from ...system.tail import END, Batch, Converted, Lines, Stamp, Tail, forward, open_regular, positioned
+from ...model.records import Record, count, decode, mapping, mappings, moment, string
+from ...system.tail import END, Batch, Lines, Stamp, Tail, forward, open_regular, positioned
+from .archives import Archive, unpacked
 
-MAX_UNPACKED = 512 << 20
 NAME = re.compile(r"rollout-[\dT-]{19}-([0-9A-Fa-f-]{36})(?:_([0-9A-Fa-f-]{36}))?\.jsonl(\.zst)?")
 _ORDINAL = re.compile(rb'"ordinal"\s*:\s*(\d{1,15})')
 _CWD = re.compile(r"<cwd>(.*?)</cwd>|Current working directory: (.*)")
@@ -33,6 +33,8 @@ class Header(NamedTuple):
     """The rollout that holds the earlier history, and the first of its ordinals that is left out."""
     own_from: int
     """A child's lower ordinals are its parent's history."""
+    nickname: str
+    time: float
 
 
 def read_header(record: Record) -> Header:
@@ -44,13 +46,15 @@ def read_header(record: Record) -> Header:
         id=string(meta.get("id")),
         cwd=string(meta.get("cwd")),
         branch=string(mapping(meta.get("git")).get("branch")),
-        is_child=type(source) is dict,
+        is_child=type(source) is dict and "custom" not in source,
         scripted=source == "exec",
         parent=string(meta.get("parent_thread_id")) or string(spawn.get("parent_thread_id")),
         is_review=subagent == "review",
         forked_from=string(meta.get("forked_from_id")),
         base=(string(base.get("thread_id")), count(base.get("end_ordinal_exclusive"))) if base else None,
         own_from=count(meta.get("subagent_history_start_ordinal")),
+        nickname=string(meta.get("agent_nickname")) or string(spawn.get("agent_nickname")),
+        time=moment(record.get("timestamp")) or 0.0,
     )
 
 
@@ -65,7 +69,9 @@ def is_bare_header(record: Record) -> bool:
 def cwd_in(text: str) -> str:
     """The oldest files name their directory only in a message to the model."""
     match = _CWD.search(text) if text.startswith("<environment_context>") else None
-    return (match[1] or match[2] or "") if match else ""
+    if match is None:
+        return ""
+    return match[1] or match[2] or ""
 
 
 class Rollout:
@@ -84,68 +90,46 @@ class Rollout:
 
     def header(self) -> Header | None:
         """Read once, and again only if the file is replaced or did not yet name its directory."""
-        old, new = self._read_at, self.stamp
-        if old != new and not (
-            old and self._header and self._header.cwd and old.inode == new.inode and old.size < new.size
-        ):
-            with self._streamed() as file:
+        if self._read_at != self.stamp and not self._has_only_grown():
+            with self.streamed() as file:
                 self._header = self._read_header(positioned(forward(file, 0, END, 32 << 10)))
-            self._read_at = new
+            self._read_at = self.stamp
         return self._header
+
+    def _has_only_grown(self) -> bool:
+        old, new = self._read_at, self.stamp
+        if old is None or self._header is None or not self._header.cwd:
+            return False
+        return old.inode == new.inode and old.size < new.size
 
     def _read_header(self, lines: Iterator[tuple[int, bytes]]) -> Header | None:
         line = b""
-        for at, line in islice(lines, _OPENING):  # noqa: B007
-            if (record := decode(line)) and is_header(record):
-                break
-        else:
-            if line.endswith(b"\n") or b"\0" in line:
-                raise UnreadableError(f"{self.path} does not begin with a Codex header in UTF-8")
-            return None
-        header, self.body, self.bare = read_header(record), at + len(line), is_bare_header(record)
-        for _, line in islice(lines, 0 if header.cwd else _OPENING):
-            for block in mappings((decode(line) or {}).get("content")):
-                if cwd := cwd_in(string(block.get("text"))):
-                    return header._replace(cwd=cwd)
-        return header
+        for at, line in islice(lines, _OPENING):
+            for _, record in records_in(line):
+                if is_header(record):
+                    self.body, self.bare = at + len(line), is_bare_header(record)
+                    header = read_header(record)
+                    return header if header.cwd else header._replace(cwd=_cwd_among(islice(lines, _OPENING)))
+        if line.endswith(b"\n") or b"\0" in line:
+            raise UnreadableError(f"{self.path} does not begin with a Codex header in UTF-8")
+        return None
 
     @contextmanager
-    def _streamed(self) -> Iterator[BinaryIO]:
+    def streamed(self) -> Iterator[BinaryIO]:
+        """The file, for `forward`."""
         with open_regular(self.path) as (file, _):
-            yield io.BytesIO(_unpack(file, 1 << 20, whole=False)) if self.packed else file
-
-    @contextmanager
-    def opened(self) -> Iterator[tuple[BinaryIO, Stamp]]:
-        with open_regular(self.path) as (file, stamp):
-            if self.packed:
-                data = _unpack(file)
-                yield io.BytesIO(data), stamp._replace(size=len(data))
-            else:
-                yield file, stamp
+            yield unpacked(file) if self.packed else file
 
     def lines(self) -> Lines:
-        return Converted(self.path, _unpack) if self.packed else Tail(self.path)
+        return Archive(self.path) if self.packed else Tail(self.path)
 
 
-def _unpack(file: BinaryIO, limit: int = MAX_UNPACKED, whole: bool = True) -> bytes:
-    try:
-        if sys.version_info >= (3, 14):
-            from compression import zstd
-        else:
-            from backports import zstd
-    except ImportError:
-        raise UnreadableError("this Python cannot unpack .zst files; Python 3.14 and newer can") from None
-    chunks, size = [], 0
-    try:
-        with zstd.ZstdFile(file) as unpacked:
-            while size <= limit and (chunk := unpacked.read(1 << 20)):
-                chunks.append(chunk)
-                size += len(chunk)
-    except (zstd.ZstdError, EOFError):
-        raise UnreadableError("the archive is damaged") from None
-    if whole and size > limit:
-        raise UnreadableError(f"the archive unpacks to more than {limit >> 20} MB")
-    return b"".join(chunks)
+def _cwd_among(lines: Iterator[tuple[int, bytes]]) -> str:
+    for _, line in lines:
+        for block in mappings((decode(line) or {}).get("content")):
+            if cwd := cwd_in(string(block.get("text"))):
+                return cwd
+    return ""
 
 
 class History:
@@ -170,21 +154,31 @@ class History:
         if batch and batch.restart:
             self._begin()
             return batch
-        if batch is None and index == len(self._lines) - 1:
-            return None
-        at = self._starts[index] + batch.at if batch else self._end
-        lines = batch.lines if batch else []
-        kept = next((n for n, line in enumerate(lines) if _ordinal(line) >= limit), len(lines)) if limit < END else None
-        self._end = at + sum(map(len, lines[:kept]))
-        if batch is None or (kept is not None and kept < len(lines)):
-            self._starts.append(self._end)
-        return Batch(at, lines[:kept], overlong=batch.overlong if batch else 0)
+        if batch is None:
+            return None if index == len(self._lines) - 1 else self._next_piece(Batch(self._end, []))
+        kept = _before(limit, batch.lines)
+        own = batch._replace(at=self._starts[index] + batch.at, lines=kept)
+        self._end = own.at + sum(map(len, kept))
+        return own if len(kept) == len(batch.lines) else self._next_piece(own)
+
+    def _next_piece(self, last: Batch) -> Batch:
+        self._starts.append(self._end)
+        return last
 
     def between(self, start: int, end: int) -> Iterator[Batch]:
-        for lines, first, last in zip(self._lines, self._starts, [*self._starts[1:], END], strict=False):
-            if start < last and end > first:
-                for batch in lines.between(max(start - first, 0), min(end, last) - first):
-                    yield batch._replace(at=first + batch.at)
+        starts = self._starts
+        for index in range(bisect_right(starts, start) - 1, len(starts)):
+            first = starts[index]
+            last = starts[index + 1] if index + 1 < len(starts) else END
+            if first >= end:
+                return
+            for batch in self._lines[index].between(max(start - first, 0), min(end, last) - first):
+                yield batch._replace(at=first + batch.at)
+
+
+def _before(limit: int, lines: list[bytes]) -> list[bytes]:
+    """The lines up to the first whose ordinal reaches a limit."""
+    return lines if limit == END else list(takewhile(lambda line: _ordinal(line) < limit, lines))
 
 
 def _ordinal(line: bytes) -> int:

@@ -1,20 +1,20 @@
 """Finding Codex's sessions."""
 
 import os
-import re
+from contextlib import suppress
 from pathlib import PurePath
 
+from ...model.errors import UnreadableError
 from ...model.jobs import Job, finish
 from ...model.records import Record
 from ...system.tail import Lines, open_regular
 from ...system.workspace import Workspace
+from ..formats.resuming import is_resumable
 from ..interface import Discovery, Entry, Reader, Setup, Source
-from .entry import CodexEntry
+from .entry import CodexEntry, PackedEntry, new_entry
 from .reader import CodexReader
 from .rollouts import NAME, Rollout, is_header
 from .store import Store
-
-_THREAD_ID = re.compile(r"[0-9A-Fa-f]{8}[0-9A-Fa-f-]{28}")
 
 
 class CodexSource(Source):
@@ -31,23 +31,32 @@ class CodexSource(Source):
         return [self._store.root]
 
     def discover(self, workspace: Workspace, all_projects: bool) -> Job[Discovery]:
-        del workspace, all_projects  # Nothing is filed by project: each rollout's header has to tell.
+        """Nothing is filed by project: each rollout's header has to tell."""
         store = self._store
         troubles: list[str] = []
         yield from store.refresh(troubles)
-        if store.threads is not self._threads:
-            self._threads = store.threads
-            self._entries = {thread: self._entry(thread, rollouts) for thread, rollouts in store.threads.items()}
-        for entry in self._entries.values():
+        if (threads := store.threads) is not self._threads:
+            by_thread = {}
+            for thread, rollouts in threads.items():
+                by_thread[thread] = self._entry(thread, rollouts)
+                yield
+            self._threads, self._entries = threads, by_thread
+        entries = list(self._entries.values())
+        for entry in entries:
             entry.stamp = entry.rollouts[-1].stamp
-        looked = [f"{store.root} ({f'threads: {len(self._entries)}' if self._entries else 'missing or empty'})"]
-        return Discovery(list(self._entries.values()), looked, troubles)
+            if type(entry) is PackedEntry:
+                with suppress(UnreadableError):  # Its summary fails alike, and is reported.
+                    if all_projects or entry.folder(workspace):
+                        yield from entry.unpack()
+                yield
+        found = f"threads: {len(entries)}" if entries else "missing or empty"
+        return Discovery(list(entries), [f"{store.root} ({found})"], troubles)
 
     def _entry(self, thread: str, rollouts: list[Rollout]) -> CodexEntry:
         known = self._entries.get(thread)
         if known and known.rollouts == rollouts:
             return known
-        return CodexEntry(rollouts, self._store, archived=rollouts[-1].path.startswith(self._store.archive))
+        return new_entry(rollouts, self._store, archived=rollouts[-1].path.startswith(self._store.archive))
 
     def watched(self, entries: list[Entry], folders: tuple[str, ...]) -> list[str]:
         del folders
@@ -57,7 +66,7 @@ class CodexSource(Source):
         return [*recent[:2], day, *above, *recent[2:]]
 
     def resume(self, session: str) -> list[str] | None:
-        return ["codex", "resume", session] if _THREAD_ID.fullmatch(session) else None
+        return ["codex", "resume", session] if is_resumable(session) else None
 
     def adopt(self, path: str, records: list[Record]) -> Entry | None:
         if not path.endswith(".zst") and not (records and is_header(records[0])):
@@ -70,8 +79,10 @@ class CodexSource(Source):
         ]
         store = Store(str(homes[0]) if homes and NAME.fullmatch(os.path.basename(path)) else path)
         finish(store.refresh([]))
+        if rollout.is_first:
+            return new_entry([rollout], store)
         earlier = [item for item in store.threads.get(rollout.thread, ()) if item.is_first or item.id < rollout.id]
-        return CodexEntry([*([] if rollout.is_first else earlier), rollout], store)
+        return new_entry([*earlier, rollout], store)
 
     @classmethod
     def read_lines(cls, lines: Lines, records: list[Record]) -> Reader | None:

@@ -4,18 +4,18 @@ import re
 import shlex
 
 from ...model.edits import Edit
-from ...model.records import Record, mapping, mappings, pretty, string, strings
+from ...model.records import Record, mapping, string, strings
 from ...model.session import Call, Outcome
-from ..formats.calls import plain_call, unwrapped
+from ..formats.calls import plain_call
 from ..formats.patches import edits_in
+from .dialogs import ASKS, REFUSAL, questions_of, reason_in
 from .edits import edit_of
-from .events import arguments_of
+from .events import arguments_of, content_text, output_of
+from .scripts import SCRIPT
 
-SCRIPT = "exec"
-"""In code mode the only tool. Its input is a program, and events tell what that did."""
-_EXIT = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d{1,9})$", re.MULTILINE)
-_FAILED = re.compile(r"Script (?:failed|error)|apply_patch verification failed|failed to|error|unsupported call", re.I)
-_REFUSED = re.compile(r".{0,40}rejected by (?:the )?user")
+_FAILED = re.compile(
+    r"Script (?:failed|error)|apply_patch verification failed|collab \w+ failed|failed to|error|unsupported call", re.I
+)
 _STATES: dict[str, Outcome] = {"failed": "failed", "declined": "refused", "in_progress": "pending"}
 
 
@@ -24,49 +24,67 @@ def model_call(kind: str, body: Record, at: int) -> Call:
     call = plain_call(string(body.get("name")) or kind.removeprefix("model:").removesuffix("_call"), arguments, at)
     paths = [edit.path for edit in _patched(call)]
     call.target = ", ".join(paths) or _command(mapping(arguments).get("command")) or call.target or string(arguments)
+    if call.name in ASKS and (questions := questions_of(arguments)):
+        call.questions, call.target = questions, questions[0].text
+    call.target = call.target or string(body.get("revised_prompt"))
     if kind in ("model:web_search_call", "model:image_generation_call"):
         call.outcome = _STATES.get(string(body.get("status")), "ok")
     return call
 
 
 def finish(call: Call, body: Record) -> None:
-    output = unwrapped(body.get("output"))
-    code = mapping(mapping(output).get("metadata")).get("exit_code")
-    text = string(mapping(output).get("output")) or _text(output)
-    head, separator, rest = text.partition("Output:\n")
-    if code is None and separator and (exited := _EXIT.search(head[:500])):
-        code, text = int(exited[1]), rest
+    text, code = output_of(body)
     call.output = text
     if text.startswith("aborted"):
         call.outcome = "interrupted"
-    elif _REFUSED.match(text):
-        call.outcome = "refused"
+    elif code != 0 and REFUSAL.match(text):
+        call.outcome, call.feedback = "refused", reason_in(text)
+    elif code or (code is None and _FAILED.match(text)):
+        call.outcome = "failed"
     else:
-        call.outcome = "failed" if code or (code is None and _FAILED.match(text)) else "ok"
+        call.outcome = "ok"
+    if call.questions:
+        call.questions = questions_of(call.input, body.get("output"))
     call.edits = _patched(call) if call.outcome == "ok" else []
 
 
 def event_call(kind: str, body: Record, at: int) -> Call:
     outcome = _STATES.get(string(body.get("status")), "ok")
-    if kind == "CommandExecution":
-        command = _command(body.get("command"))
-        outcome = "failed" if outcome == "ok" and body.get("exit_code") else outcome
-        return Call("shell", command, {"command": command}, at, outcome, string(body.get("aggregated_output")))
-    if kind == "FileChange":
-        changes = mapping(body.get("changes"))
-        edits = [edit_of(path, mapping(change)) for path, change in changes.items()]
-        outcome = "failed" if outcome == "ok" and body.get("success") is False else outcome
-        output = string(body.get("stdout")) + string(body.get("stderr"))
-        asked = {
-            path: mapping(item).get("unified_diff") or mapping(item).get("content") for path, item in changes.items()
-        }
-        return Call("apply_patch", ", ".join(changes), asked, at, outcome, output, edits=edits * (outcome == "ok"))
-    if kind == "Plan":
-        return Call("plan", "", "", at, "unrecorded", plan=string(body.get("text")) or None)
-    name = ".".join(filter(None, (string(body.get(key)) for key in ("server", "tool", "kind")))) or kind
-    call = plain_call(name, body.get("arguments") or body.get("action") or "", at)
+    went_wrong = body.get("exit_code") or body.get("success") is False or mapping(body.get("result")).get("isError")
+    if outcome == "ok" and went_wrong:
+        outcome = "failed"
+    match kind:
+        case "CommandExecution":
+            command = _command(body.get("command"))
+            return Call("shell", command, {"command": command}, at, outcome, string(body.get("aggregated_output")))
+        case "FileChange":
+            return _file_change(body, at, outcome)
+        case "ImageView":
+            path = string(body.get("path"))
+            return Call("view_image", path, {"path": path}, at, outcome)
+        case "ImageGeneration":
+            prompt = string(body.get("revised_prompt"))
+            return Call("image_generation", prompt, {"prompt": prompt}, at, outcome, string(body.get("saved_path")))
+    names = (string(body.get(key)) for key in ("server", "namespace", "tool", "name", "kind"))
+    call = plain_call(".".join(filter(None, names)) or kind, body.get("arguments") or body.get("action") or "", at)
     call.target, call.outcome = call.target or string(body.get("query")), outcome
-    call.output = _text(mapping(body.get("result")).get("content") or body.get("results") or "")
+    call.output = content_text(_result_of(body))
+    return call
+
+
+def _result_of(body: Record) -> object:
+    error = body.get("error")
+    results = (mapping(body.get("result")).get("content"), *map(body.get, ("results", "content_items", "output")))
+    return next(filter(None, results), None) or mapping(error).get("message") or error
+
+
+def _file_change(body: Record, at: int, outcome: Outcome) -> Call:
+    changes = mapping(body.get("changes"))
+    asked = {path: mapping(item).get("unified_diff") or mapping(item).get("content") for path, item in changes.items()}
+    output = string(body.get("stdout")) + string(body.get("stderr"))
+    call = Call("apply_patch", ", ".join(changes), asked, at, outcome, output)
+    if outcome == "ok":
+        call.edits = [edit_of(path, mapping(change)) for path, change in changes.items()]
     return call
 
 
@@ -77,8 +95,3 @@ def _patched(call: Call) -> list[Edit]:
 def _command(value: object) -> str:
     words = strings(value)
     return words[-1] if len(words) == 3 and words[1] in ("-lc", "-c", "-Command") else shlex.join(words)
-
-
-def _text(output: object) -> str:
-    parts = [string(part.get("text")) or pretty(part) for part in mappings(output) if "image_url" not in part]
-    return "".join(part if part.endswith("\n") else part + "\n" for part in parts) if parts else pretty(output or "")

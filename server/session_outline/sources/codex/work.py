@@ -1,121 +1,127 @@
 """One turn's rollout records to its calls, images, time and tokens."""
 
-import json
+from typing import NamedTuple
 
 from ...model.records import Record, count, mapping, mappings, moment, string, strings
-from ...model.session import Call, Image, Turn, Usage, Work, total_usage
+from ...model.session import Call, Image, Turn, Work
+from ..formats.calls import unwrapped
 from ..formats.jsonl import WorkParser
-from .events import kind_and_body
-from .outline import STEP_EVENTS, Origin
-from .steps import SCRIPT, event_call, finish, model_call
+from .calls import CallLog, call_id
+from .events import kind_and_body, output_of
+from .kinds import STEP_EVENTS
+from .outline import SEND, SPAWN
+from .prompts import notice_in
+from .steps import event_call, model_call
+from .tokens import Tokens
+from .turns import Origin
+
+_FOLLOW_UPS = (SEND, "followup_task", "assign_task")
+_ENDINGS = ("task_complete", "turn_aborted")
 
 
-class Tokens:
-    """Adds up responses. Older files have only running totals, which repeat, and reset on resuming."""
+class Delegation(NamedTuple):
+    """A call that gave a subagent a task."""
 
-    def __init__(self, total: object = None) -> None:
-        self.total = total
-        self._responses: dict[str, Usage] = {}
-        self._counted: list[Usage] = []
-
-    def take(self, kind: str, body: Record) -> None:
-        if kind == "token_usage_record":
-            key = string(body.get("response_id")) or str(len(self._responses))
-            self._responses[f"{string(body.get('turn_id'))} {key}"] = _usage(body.get("usage"))
-        elif (
-            kind == "token_count"
-            and (info := mapping(body.get("info")))
-            and info.get("total_token_usage") != self.total
-        ):
-            self.total = info.get("total_token_usage")
-            if not self._responses:
-                self._counted.append(_usage(info.get("last_token_usage")))
-
-    @property
-    def usage(self) -> Usage | None:
-        return total_usage([*self._counted, *self._responses.values()])
-
-
-def _usage(value: object) -> Usage:
-    names = ("input_tokens", "output_tokens", "cached_input_tokens", "cache_write_input_tokens")
-    return Usage(*(count(mapping(value).get(name)) for name in names))
+    thread: str
+    call: Call
+    time: float | None
+    is_first: bool
 
 
 class CodexWorkParser(WorkParser):
     def __init__(self, turn: Turn, origin: Origin, bare: bool, tokens: Tokens) -> None:
         self.work = Work(turn)
-        self.children: dict[str, Call] = {}
-        """By the id of the thread that each call started."""
+        self.calls = CallLog()
+        self.delegations: dict[str, Delegation] = {}
+        """By the id of the call."""
+        self.failures: dict[str, str] = {}
+        """By thread, the error that a subagent is reported to have ended in."""
         self.review: Call | None = None
-        self.late_taken = 0
+        self.late_end = 0
+        """The steps that landed after the turn have been taken up to this position."""
         self._origin, self._bare, self._tokens = origin, bare, tokens
-        self._calls: dict[str, Call] = {}
-        self._events: dict[str, list[Call]] = {}
-        """What the program of each code-mode call did, and under "" steps that have no call."""
+        self._tasks = {"", origin.task}
+        self._times: dict[str, float | None] = {}
         self._over = False
 
     def take(self, record: Record, at: int) -> None:
-        if at >= self._origin.end:
+        if at >= self._origin.end or at < self.work.turn.start:
             return
         kind, body = kind_and_body(record, self._bare)
-        call_id = string(body.get("call_id")) or string(body.get("id")) or str(at)
         self._tokens.take(kind, body)
         if kind in STEP_EVENTS:
-            self.take_step(record, at)
+            # A command that began before a prompt typed mid-turn can end after it.
+            may_be_earlier = kind == "CommandExecution" and self._origin.steered and not self.calls.has_scripts
+            self.take_step(record, at, may_be_anothers=may_be_earlier)
         elif kind.startswith("model:") and kind.endswith("_call"):
-            self._calls[call_id] = model_call(kind, body, at)
-        elif kind.startswith("model:") and kind.endswith("_output") and call_id in self._calls:
-            finish(self._calls[call_id], body)
+            self._take_call(call_id(body, at), model_call(kind, body, at), record)
+        elif kind.startswith("model:") and kind.endswith("_output"):
+            self.calls.add_output(call_id(body, at), body)
+            self._take_report(call_id(body, at), mapping(unwrapped(body.get("output"))))
         elif kind in ("UserMessage", "model:message") and at <= self._origin.prompt_at:
-            urls = strings(body.get("images")) + [
-                string(item.get("image_url")) for item in mappings(body.get("content"))
-            ]
-            self.work.images = [_image(url) for url in urls if url] or self.work.images
+            self.work.images = _images_in(body) or self.work.images
         elif kind in ("turn_context", "token_usage_record"):
             self.work.note_model(string(body.get("model")))
+        elif kind == "task_started":
+            self._tasks.add(string(body.get("turn_id")))
         elif kind == "SubAgentActivity":
-            child = string(body.get("agent_thread_id")) or string(body.get("new_thread_id"))
-            if call := self._calls.get(string(body.get("event_id")) or call_id):
-                self.children.setdefault(child, call)
+            thread = string(body.get("agent_thread_id")) or string(body.get("new_thread_id"))
+            self._delegate(string(body.get("event_id")) or call_id(body, at), thread)
         elif kind == "EnteredReviewMode":
-            self.review = self._calls[call_id] = Call("review", string(body.get("user_facing_hint")), "", at, "ok")
-        if not self._over and (kind in ("AgentMessage", "task_complete", "turn_aborted") or kind.endswith("_output")):
+            self.review = Call("review", string(body.get("user_facing_hint")), "", at, "ok")
+            self.calls.add_call(call_id(body, at), self.review)
+        if not self._over and (kind == "AgentMessage" or kind in _ENDINGS or kind.endswith("_output")):
             self.work.note_time(moment(record.get("timestamp")))
-            self._over = kind in ("task_complete", "turn_aborted")
+            self._over = kind in _ENDINGS
             # A fork's copies have new times, but keep their durations.
             if count(body.get("duration_ms")) and not self._origin.steered:
                 self.work.seconds = count(body.get("duration_ms")) / 1000
 
-    def take_step(self, record: Record, at: int, late: bool = False, alone: bool = True) -> None:
-        """`alone` is false if a prompt typed mid-turn shares the task, and so may be the step's cause."""
+    def _take_call(self, id: str, call: Call, record: Record) -> None:
+        self.calls.add_call(id, call)
+        if call.name in _FOLLOW_UPS:
+            self._times[id] = moment(record.get("timestamp"))
+        if call.name == SEND:
+            arguments = mapping(call.input)
+            self._delegate(id, string(arguments.get("target")) or string(arguments.get("id")))
+
+    def _take_report(self, id: str, output: Record) -> None:
+        call = self.calls.get(id)
+        if call and call.name == SPAWN:
+            self._delegate(id, string(output.get("agent_id")))
+        elif call and call.name in ("wait", "wait_agent"):
+            for thread, status in mapping(output.get("status")).items():
+                if error := string(mapping(status).get("errored")):
+                    self.failures[thread] = error
+
+    def _delegate(self, id: str, thread: str) -> None:
+        call = self.calls.get(id)
+        if call and thread and call.name in (SPAWN, *_FOLLOW_UPS):
+            self.delegations[id] = Delegation(thread, call, self._times.get(id), is_first=call.name == SPAWN)
+
+    def take_step(self, record: Record, at: int, may_be_anothers: bool) -> None:
         kind, body = kind_and_body(record, self._bare)
-        if string(body.get("turn_id")) not in ("", self._origin.task) or body.get("source") == "user_shell":
+        if string(body.get("turn_id")) not in self._tasks or body.get("source") == "user_shell":
             return
-        step, call_id = event_call(kind, body, at), string(body.get("call_id")) or string(body.get("id"))
-        scripts = [key for key, call in self._calls.items() if call.name == SCRIPT][::-1]
-        quoted = json.dumps(step.target, ensure_ascii=False)[1:-1]
-        owners = [key for key in scripts if self._calls[key].outcome == "pending"]
-        owners = [key for key in (*owners, *scripts) if quoted and quoted in string(self._calls[key].input)] or owners
-        if call_id in self._calls:
-            self._events[call_id] = [step]
-        elif owners:
-            self._events.setdefault(owners[0], []).append(step)
-        elif (alone or not late) and (scripts or not self._origin.steered):
-            self._events.setdefault("", []).append(step)
+        id = call_id(body, at)
+        if kind == "FunctionCallOutput" and self.calls.get(id):
+            self.calls.add_output(id, body)
+        elif kind != "FunctionCallOutput" or not notice_in(output_of(body)[0]):
+            self.calls.add_event(id, event_call(kind, body, at), may_be_anothers)
 
-    def total(self) -> Work:
-        """A model's call is shown only where no event stands for it."""
-        calls = list(self._events.get("", ()))
-        for key, call in self._calls.items():
-            for step in self._events.get(key) or [call]:
-                step.at = call.at
-                step.outcome = "interrupted" if call.outcome == "interrupted" and not step.edits else step.outcome
-                calls.append(step)
-        self.work.calls = sorted(calls, key=lambda call: call.at)
-        self.work.usage = None if self.work.turn.kind == "shell" else self._tokens.usage
-        self.work.images += [Image("")] * (self.work.turn.images - len(self.work.images))
-        return self.work
+    def total(self, superseded: bool) -> Work:
+        """`superseded` is true if a later turn began with a task of its own, so that nothing in this one still runs."""
+        work, segments = self.work, self.work.turn.segments
+        if segments and segments[-1].kind == "interrupted":
+            self.calls.interrupt_after(0)
+        elif superseded:
+            self.calls.interrupt_after(segments[-1].at if segments else 0)
+        work.calls = self.calls.steps
+        work.usage = None if work.turn.kind == "shell" else self._tokens.usage
+        work.images += [Image("")] * (work.turn.images - len(work.images))
+        return work
 
 
-def _image(url: str) -> Image:
-    return Image(url.partition(";base64,")[2])
+def _images_in(body: Record) -> list[Image]:
+    urls = strings(body.get("images")) + [string(item.get("image_url")) for item in mappings(body.get("content"))]
+    return [Image(url.partition(";base64,")[2]) for url in urls if url]

@@ -89,13 +89,7 @@ def test_in_code_mode_events_stand_for_the_script_even_when_they_land_late(machi
 
 
 def test_running_totals_count_only_when_they_change(rollout):
-    def count(total, last):
-        rollout.event(
-            "token_count",
-            info={"total_token_usage": {"input_tokens": total}, "last_token_usage": {"input_tokens": last}},
-        )
-
-    rollout.user("One"), count(10, 10), count(10, 10), rollout.done().user("Two"), count(10, 99), count(25, 15)
+    rollout.user("One").spent(10, 10).spent(10, 10).done().user("Two").spent(10, 99).spent(25, 15)
     reader = reader_of(rollout.event("token_count", info=None))
     assert (reader.usage(), work_at(reader, 1).usage) == (Usage(25), Usage(15))
 

@@ -1,0 +1,88 @@
+"""A thread's first prompt, which may be in a rollout that it inherits from."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from ...model.errors import UnreadableError
+from ...system.tail import END, Batch, Stamp, forward, positioned
+from ..formats.opening import first_prompt, read_to_first_prompt
+from .reader import CodexReader
+from .rollouts import Rollout
+from .store import Store
+
+
+class Opening(NamedTuple):
+    name: str = ""
+    has_turns: bool = False
+    tracks_tasks: bool = False
+    prompt_ordinal: int | None = None
+    """None if no prompt was found."""
+
+
+_known: WeakKeyDictionary[Rollout, tuple[Stamp, Opening]] = WeakKeyDictionary()
+"""Kept, so that any number of forks cost one reading of what they share."""
+
+
+def opening_of(rollouts: list[Rollout], store: Store) -> Opening:
+    """`rollouts` are one thread's, oldest first."""
+    opening = _with_inherited(rollouts[0], store)
+    for rollout in rollouts[1:]:
+        if opening.prompt_ordinal is None:
+            opening = _joined(opening, _own(rollout))
+    return opening
+
+
+def _with_inherited(rollout: Rollout, store: Store) -> Opening:
+    unread, opening = [], Opening()
+    for item in store.lineage(rollout):
+        stamp, known = _known.get(item, (None, Opening()))
+        if stamp == item.stamp:
+            opening = known
+            break
+        unread.append(item)
+    for item in reversed(unread):
+        header = item.header()
+        cut = header.base[1] if header and header.base else 0
+        if opening.prompt_ordinal is None or opening.prompt_ordinal >= cut:
+            opening = Opening()
+            if item is rollout:
+                opening = _own(item)
+            else:
+                with suppress(UnreadableError):  # A base that cannot be read is as good as gone.
+                    opening = _own(item)
+        _known[item] = item.stamp, opening
+    return opening
+
+
+def _joined(earlier: Opening, later: Opening) -> Opening:
+    return later._replace(has_turns=earlier.has_turns or later.has_turns)
+
+
+def _own(rollout: Rollout) -> Opening:
+    header = rollout.header()
+    with rollout.streamed() as file:
+        reader = CodexReader(_OneByOne(positioned(forward(file, rollout.body, END, 8 << 10))))
+        parser = reader.parser
+        parser.header, parser.bare = header, rollout.bare
+        outline = read_to_first_prompt(reader)
+    prompt = first_prompt(outline)
+    ordinal = parser.turns.origins[outline.turns.index(prompt)].ordinal if prompt else None
+    return Opening(outline.name, bool(outline.turns), parser.tracks_tasks, ordinal)
+
+
+class _OneByOne:
+    """`Lines` that come singly, so that none is parsed past the one that is looked for."""
+
+    progress = 0.0
+
+    def __init__(self, lines: Iterator[tuple[int, bytes]]) -> None:
+        self._batches = (Batch(at, [line]) for at, line in lines)
+
+    def read(self) -> Batch | None:
+        return next(self._batches, None)
+
+    def between(self, start: int, end: int) -> Iterator[Batch]:
+        del start, end
+        return iter(())

@@ -9,9 +9,13 @@ import { Readers } from "./views/readers";
 import { SurroundingsWatcher } from "./views/surroundings";
 import { subjectOf } from "./commands/subject";
 import { goToSession, resumeInTerminal } from "./commands/routes";
-import { searchFile, searchSessions } from "./commands/searchPick";
+import { registerBlameHover, whichPromptWrote } from "./commands/blame";
+import { showFileHistory } from "./commands/fileHistory";
+import { reviewChanges } from "./commands/review";
+import type { FileParams } from "./shared/protocol";
+import { searchSessions } from "./commands/searchPick";
 import { switchSession } from "./commands/sessionPick";
-import type { TurnName } from "./shared/messages";
+import type { Target, TurnName } from "./shared/messages";
 import { Sidebar } from "./views/sidebar";
 import { Sidecar } from "./sidecar/sidecar";
 
@@ -39,7 +43,11 @@ export function activate(context: vscode.ExtensionContext): void {
     switchSession: () => switchSession(sidecar, sidebar),
     followLatest: () => sidecar.pin(null),
     search: () => searchSessions(sidecar, sidebar),
-    searchFile: (file) => searchFile(shell, sidebar, file),
+    searchFile: (file) => showFileHistory(shell, sidebar, file),
+    reviewChanges: about((session, turn) => reviewChanges(shell, session, turn)),
+    whichPrompt: () => whichPromptWrote(sidecar, sidebar),
+    showTurn: (target) => sidebar.reveal((target as Target).session, target as Target),
+    showDiff: (file) => documents.openDiff(file as FileParams),
     filter: () => sidebar.show({ type: "filter" }),
     jumpToLatest: () => sidebar.show({ type: "latest" }),
     collapseAll: () => sidebar.show({ type: "collapse" }),
@@ -57,7 +65,7 @@ export function activate(context: vscode.ExtensionContext): void {
   };
 
   // The sidebar's own menu means the sidebar's session, whichever tab is active.
-  for (const name of ["export", "goToSession", "resume", "openInEditor"]) {
+  for (const name of ["export", "reviewChanges", "goToSession", "resume", "openInEditor"]) {
     commands[`${name}.sidebar`] = () => commands[name]?.(sidebar.session());
   }
 
@@ -70,6 +78,7 @@ export function activate(context: vscode.ExtensionContext): void {
     focus,
     watchAttention(sidecar, sidebar, focus),
   );
+  context.subscriptions.push(registerBlameHover(sidecar));
   for (const [name, run] of Object.entries(commands)) {
     const guarded = (...given: unknown[]) => reportFailure(() => run(...given));
     context.subscriptions.push(vscode.commands.registerCommand(`sessionOutline.${name}`, guarded));

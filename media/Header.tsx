@@ -14,7 +14,7 @@ const ICONS = {
 
 /** Its three lines never change their height, or they would move the list. */
 export function Header({ head, prompts, reader }: { head: Head; prompts: number; reader: boolean }): JSX.Element {
-  const { session, branches = [], pullRequest, forkedFrom, skipped, pinned, changes } = head;
+  const { session, branches = [], pullRequest, forkedFrom, skipped, pinned, changes, uncounted } = head;
   if (!session) return <header />;
   const where = joined(session.agent, branches.join(", "), session.place, session.scripted && "scripted");
   return (
@@ -46,10 +46,10 @@ export function Header({ head, prompts, reader }: { head: Head; prompts: number;
         )}
       </ul>
       <ul class="facts">
-        {changes && (
+        {(changes ?? uncounted) && (
           <li class="whole" title="Review Changes">
             <Link act={() => command("reviewChanges", session.id)}>
-              <ChangeCounts {...changes} />
+              {changes ? <ChangeCounts {...changes} /> : "Review Changes"}
             </Link>
           </li>
         )}

@@ -1,6 +1,5 @@
 import * as vscode from "vscode";
 import { messageOf, reportFailure } from "../notices";
-import type { Shell } from "../views/page";
 import type { HitInfo, SearchParams } from "../shared/protocol";
 import type { Sidebar } from "../views/sidebar";
 import type { Sidecar } from "../sidecar/sidecar";
@@ -37,24 +36,16 @@ export function searchSessions(sidecar: Sidecar, sidebar: Sidebar): void {
   update();
 }
 
-export function searchFile({ sidecar, documents }: Shell, sidebar: Sidebar, given: unknown): void {
-  const uri = given instanceof vscode.Uri ? given : vscode.window.activeTextEditor?.document.uri;
-  if (uri?.scheme !== "file") throw new Error("open a file first");
-  const name = () => `Prompts That Changed ${inert(vscode.workspace.asRelativePath(uri))}`;
-  const { pick, search } = hitPick(sidecar, name, async ({ session, turn, file = 0 }, query) => {
-    await sidebar.reveal(session, { session, turn, query, tools: false });
-    await documents.openDiff({ session, turn, file });
-  });
-  pick.placeholder = "Choose a prompt to see its change";
-  pick.onDidChangeValue((query) => search({ query, file: uri.fsPath }));
-  search({ query: "", file: uri.fsPath });
-}
-
 /** A quick pick whose items stream in from a search. Each search cancels the one before. */
-function hitPick(sidecar: Sidecar, name: () => string, choose: (hit: HitInfo, query: string) => Promise<void>) {
+export function hitPick(
+  sidecar: Sidecar,
+  name: () => string,
+  choose: (hit: HitInfo, query: string) => Promise<void>,
+  { staysOpen = false } = {},
+) {
   const pick = vscode.window.createQuickPick<Item>();
   // The API has no declared way to keep the order of items while the user types. Where this one lapses, VS Code sorts.
-  Object.assign(pick, { sortByLabel: false, keepScrollPosition: true });
+  Object.assign(pick, { sortByLabel: false, keepScrollPosition: true, ignoreFocusOut: staysOpen });
   let current: { token: number; cancel: vscode.CancellationTokenSource; items: Item[] } | undefined;
   let drawing: NodeJS.Timeout | undefined;
 
@@ -102,7 +93,7 @@ function hitPick(sidecar: Sidecar, name: () => string, choose: (hit: HitInfo, qu
   pick.onDidAccept(() => {
     const [hit, query] = [pick.selectedItems[0]?.hit, pick.value];
     if (!hit) return;
-    pick.hide();
+    if (!staysOpen) pick.hide();
     void reportFailure(() => choose(hit, query));
   });
   pick.onDidHide(() => {
@@ -122,7 +113,9 @@ function newestFirst({ hit: a }: Item, { hit: b }: Item): number {
 function itemOf(hit: HitInfo, query: string): Item {
   const lines = hit.added !== undefined && `+${String(hit.added)} −${String(hit.removed)}`;
   const when = dateAndClock(hit.time ?? hit.lastActive);
-  const detail = inert(joined(lines, cut(hit.title, PICKED_TITLE), `prompt ${String(hit.number)}`, when, hit.agent));
+  const detail = inert(
+    joined(lines, ...(hit.notes ?? []), cut(hit.title, PICKED_TITLE), `prompt ${String(hit.number)}`, when, hit.agent),
+  );
   return { hit, label: inert(marked(hit, query)), detail, alwaysShow: true };
 }
 

@@ -23,6 +23,8 @@ export interface Requests {
   text: [PartParams, string];
   summary: [CompactionParams, string];
   summaryText: [CompactionParams, string];
+  review: [ReviewParams, ReviewInfo];
+  blame: [BlameParams, Blamed];
   diff: [FileParams, Diff];
   file: [FileParams, Location];
   mention: [MentionParams, Location];
@@ -139,6 +141,7 @@ export interface Head {
   compactions?: (string | null)[];
   activity?: Activity;
   changes?: ChangeCount;
+  uncounted?: boolean;
   skipped?: number;
   pinned?: boolean;
   other?: SessionInfo;
@@ -221,10 +224,13 @@ export interface Fold {
 }
 
 export interface FileInfo {
+  file: number;
   name: string;
   path: string;
   added: number;
   removed: number;
+  notes: string[];
+  hasDiff: boolean;
 }
 
 export interface Card {
@@ -245,6 +251,7 @@ export interface TurnInfo {
   cards: Card[];
   shown: Step[];
   files: FileInfo[];
+  commits: CommitInfo[];
   cost: string[];
   hasSecrets: boolean;
   commit?: string;
@@ -343,17 +350,55 @@ export interface Filtered {
   matches: number;
 }
 
+export interface ReviewParams {
+  session: string;
+  turn?: string;
+}
+
+export interface ReviewedFile {
+  info: FileInfo;
+  created: boolean;
+  deleted: boolean;
+  changedSince: boolean;
+  alsoTouchedBy: string[];
+  hidesChange: boolean;
+}
+
+export interface ReviewInfo {
+  title: string;
+  files: ReviewedFile[];
+}
+
 export interface FileParams {
   session: string;
-  turn: string;
-  path?: number[];
-  query?: string;
-  tools?: boolean;
-  unfold?: boolean;
-  match?: number;
-  call?: number[];
-  reveal?: boolean;
+  turn?: string;
   file: number;
+  reveal?: boolean;
+}
+
+export interface BlameParams {
+  path: string;
+  text: string;
+  line: number;
+}
+
+export interface AuthorInfo {
+  session: string;
+  agent: string;
+  title: string;
+  turn: string;
+  number: number;
+  prompt: string;
+  time: number | null;
+  said: string;
+  call: number[];
+  file: number | null;
+  notes: string[];
+}
+
+export interface Blamed {
+  author: AuthorInfo | null;
+  troubles: string[];
 }
 
 export interface MentionParams {
@@ -362,11 +407,14 @@ export interface MentionParams {
 }
 
 export interface Diff {
-  number: number;
+  number?: number;
+  notes: string[];
   name: string;
   before: string;
   after: string;
   whole: boolean;
+  numbered: boolean;
+  hidesChange: boolean;
 }
 
 export interface Location {
@@ -451,6 +499,7 @@ export interface HitInfo {
   file?: number;
   added?: number;
   removed?: number;
+  notes?: string[];
 }
 
 export interface Hits {

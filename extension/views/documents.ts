@@ -1,9 +1,12 @@
 import * as vscode from "vscode";
-import type { FileParams, MentionParams, PartParams } from "../shared/protocol";
+import type { Diff, FileParams, MentionParams, PartParams } from "../shared/protocol";
 import type { Sidecar } from "../sidecar/sidecar";
+import { reportFailure } from "../notices";
 import { inert } from "../shared/words";
 
 const SCHEME = "session-outline";
+/** For so long after a diff is opened, its two sides come from one request. */
+const DIFF_KEPT_MS = 2000;
 
 type Address = { part: PartParams } | { file: FileParams; side: "before" | "after" } | { diagnosis: true };
 
@@ -13,12 +16,14 @@ export class Documents implements vscode.TextDocumentContentProvider, vscode.Dis
   readonly onDidChange = this.changed.event;
   private readonly registration = vscode.workspace.registerTextDocumentContentProvider(SCHEME, this);
 
+  private readonly diffs = new Map<string, Promise<Diff>>();
+
   constructor(private readonly sidecar: Sidecar) {}
 
   async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
     const address = JSON.parse(uri.query) as Address;
     if ("part" in address) return this.sidecar.ask("text", address.part);
-    if ("file" in address) return (await this.sidecar.ask("diff", address.file))[address.side];
+    if ("file" in address) return (await this.diff(address.file))[address.side];
     return this.sidecar.ask("diagnose", {});
   }
 
@@ -28,10 +33,28 @@ export class Documents implements vscode.TextDocumentContentProvider, vscode.Dis
   }
 
   async openDiff(file: FileParams, options: vscode.TextDocumentShowOptions = {}): Promise<void> {
-    const { number, name, whole } = await this.sidecar.ask("diff", file);
-    const title = `${inert(name)} (prompt ${String(number)}${whole ? "" : ", changed parts"})`;
-    const sides = (["before", "after"] as const).map((side) => this.uri(name, { file, side }));
-    await vscode.commands.executeCommand("vscode.diff", ...sides, title, options);
+    this.diffs.clear();
+    const { number, name, whole, numbered, notes, hidesChange } = await this.diff(file);
+    const extent = numbered ? "known lines" : "known parts, not numbered";
+    const remarks = [
+      ...(number === undefined ? [] : [`prompt ${String(number)}`]),
+      ...(whole ? [] : [extent]),
+      ...notes,
+    ];
+    const title = `${inert(name)} (${remarks.join(", ")})`;
+    await vscode.commands.executeCommand("vscode.diff", ...this.sides(name, file), title, options);
+    if (hidesChange) offerToReveal([name], () => this.openDiff({ ...file, reveal: true }, options));
+  }
+
+  /** The addresses of a file before and after its change. `label` is shown as their path. */
+  sides(label: string, file: FileParams): [vscode.Uri, vscode.Uri] {
+    return [this.uri(label, { file, side: "before" }), this.uri(label, { file, side: "after" })];
+  }
+
+  /** Where the file is today, of which an address is one side. */
+  async fileOf(uri: vscode.Uri): Promise<string | undefined> {
+    const address = uri.scheme === SCHEME ? (JSON.parse(uri.query) as Address) : undefined;
+    return address && "file" in address ? (await this.sidecar.ask("file", address.file)).path : undefined;
   }
 
   async openFile(file: FileParams | MentionParams): Promise<void> {
@@ -52,10 +75,29 @@ export class Documents implements vscode.TextDocumentContentProvider, vscode.Dis
     this.registration.dispose();
   }
 
+  private diff(file: FileParams): Promise<Diff> {
+    const key = JSON.stringify(file);
+    const known = this.diffs.get(key);
+    if (known) return known;
+    const asked = this.sidecar.ask("diff", file);
+    this.diffs.set(key, asked);
+    setTimeout(() => this.diffs.delete(key), DIFF_KEPT_MS);
+    return asked;
+  }
+
   private uri(name: string, address: Address): vscode.Uri {
-    const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${name}`, query: JSON.stringify(address) });
+    const uri = vscode.Uri.from({
+      scheme: SCHEME,
+      path: `/${name.replace(/^\/+/, "")}`,
+      query: JSON.stringify(address),
+    });
     // VS Code keeps a document for a while after its editor closes, and the turn may have gone on since.
     if (vscode.workspace.textDocuments.some((open) => open.uri.toString() === uri.toString())) this.changed.fire(uri);
     return uri;
   }
+}
+
+export function offerToReveal(names: string[], reveal: () => Promise<void>): void {
+  const message = inert(`Masking hides part of the change to ${names.join(", ")}.`);
+  void vscode.window.showInformationMessage(message, "Reveal").then((chosen) => chosen && reportFailure(reveal));
 }

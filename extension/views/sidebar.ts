@@ -42,7 +42,8 @@ export class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
   }
 
   async show(message?: ToPage): Promise<void> {
-    await vscode.commands.executeCommand(`${VIEW}.focus`);
+    const preserveFocus = message?.type === "reveal" && message.target.inBackground;
+    await vscode.commands.executeCommand(`${VIEW}.focus`, { preserveFocus });
     if (message && this.page) this.page.post(message);
     else if (message) this.held.push(message);
   }

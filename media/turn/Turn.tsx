@@ -6,7 +6,7 @@ import { counted } from "../../extension/shared/words";
 import { useRequest } from "../host/requests";
 import { useHeldWhileSelected } from "../host/selection";
 import { CardView } from "./cards";
-import { Files } from "./Files";
+import { Commit, Files } from "./Files";
 import { Images } from "./Images";
 import { Action, Copy, Failure, Fold, Link } from "../controls";
 import { Markup } from "./Markup";
@@ -122,6 +122,9 @@ export function TurnBody({ class: name, images, footer }: BodyProps): JSX.Elemen
           ))}
           {!turn.shown.length && !running && <p class="quiet">No answer.</p>}
           <Files files={turn.files} />
+          {turn.commits.map((commit) => (
+            <Commit key={commit.hash} {...commit} />
+          ))}
           {footer(turn)}
         </>
       )}

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ..model.jobs import Job, in_one_slice
+from ..sessions.blame import Blame
 from ..sessions.catalogue import Contents, SourceCatalogue
 from ..sessions.search_texts import SearchTexts
 from ..sources.interface import Entry, Source
@@ -49,6 +50,7 @@ class Scanner:
         self.source, self.thread = source, JobThread(source.agent)
         self.catalogue = SourceCatalogue(source, workspace)
         self.all_projects = self.catalogue.for_all_projects()
+        self.blame = Blame(self.catalogue)
         self.search_texts = SearchTexts()
         self.ready = asyncio.Event()
         self._on_scanned, self._on_file_event = on_scanned, on_file_event

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
+from functools import partial
 
 from ..live.follower import Follower
 from ..live.scanner import Scanner, Shown
@@ -10,9 +10,13 @@ from ..live.throttle import Throttle
 from ..model.errors import NoSuchSessionError, UnreadableError
 from ..render.plain import clean
 from ..sessions.catalogue import Listing
+from ..sessions.open_session import OpenSession
+from ..sessions.review import review_of
 from ..sources.interface import Source
 from .activity import load_activity
-from .protocol import Activity, Empty, Head, Row, RowsUpdate
+from .file_views import change_count
+from .late_value import LateValue
+from .protocol import Activity, ChangeCount, Empty, Head, Row, RowsUpdate
 from .row_updates import difference
 from .rows import cleaned, label, session_info
 from .session_rows import Content, SessionRows
@@ -21,6 +25,10 @@ _COOLDOWN = 0.008
 _PROGRESS_EVERY = 0.15
 _ACTIVITY_WAIT = 0.008
 """How long new rows wait for their activity. One that takes longer follows in an update of its own."""
+
+_COUNT_AFTER = 0.2
+"""A pause before changes are counted, so that the rows come first and a burst of edits costs one count."""
+_LARGEST_COUNTED = 100 << 20
 
 
 class Feed:
@@ -35,12 +43,10 @@ class Feed:
         self._rows: SessionRows | None = None
         self._scanner: Scanner | None = None
         self._reading: asyncio.Future[Content] | None = None
-        self._activity: Activity | None = None
-        self._activity_row: Row | None = None
-        """The row for which the activity was last asked."""
-        self._loading_activity: asyncio.Future[Activity] | None = None
 
         self._updates = Throttle(self._update, _COOLDOWN)
+        self._activity: LateValue[Activity] = LateValue(self._updates.trigger)
+        self._changes: LateValue[ChangeCount] = LateValue(self._updates.trigger)
         self._updates.trigger()
 
     def open(self) -> None:
@@ -95,10 +101,8 @@ class Feed:
         if content is None:
             return
         head = content.head
-        if listing.status in ("working", "waiting") and content.rows and self._serial is not None:
-            await self._refresh_activity(rows, scanner, content.rows[-1])
-            if self._activity and self._activity["turn"] == content.rows[-1]["key"]:
-                head["activity"] = self._activity
+        if rows.session and content.rows and self._serial is not None:
+            head |= await self._late_parts(rows.session, scanner, listing, content.rows)
         if self._rows is rows:
             scanner.set_shown(self.view, Shown(listing.entry, content.side_folders) if listing.entry else None)
             self._publish(content.rows, head)
@@ -114,32 +118,29 @@ class Feed:
                 self._publish([], Head(session=session_info(listing)) | progress)
         return None if reading.cancelled() else reading.result()
 
-    async def _refresh_activity(self, rows: SessionRows, scanner: Scanner, last: Row) -> None:
-        self._take_activity()
-        if self._loading_activity or last == self._activity_row or rows.session is None:
-            return
-        self._activity_row = last
-        loading = self._loading_activity = scanner.thread.run(load_activity(rows.session, last["key"]), urgent=True)
-        # Also after a quick load, which may have come upon a subagent whose folder is not watched yet.
-        loading.add_done_callback(lambda _: self._updates.trigger())
-        await _is_done_within(loading, _ACTIVITY_WAIT)
-        self._take_activity()
-
-    def _take_activity(self) -> None:
-        loading = self._loading_activity
-        if loading and loading.done():
-            self._loading_activity = None
-            with suppress(UnreadableError):  # The next read of the rows says what is wrong.
-                self._activity = loading.result()
+    async def _late_parts(self, session: OpenSession, scanner: Scanner, listing: Listing, rows: list[Row]) -> Head:
+        head = Head()
+        if listing.stamp.size > _LARGEST_COUNTED:
+            head["uncounted"] = True
+        elif (count := await self._changes.get(rows, partial(_count_changes, session, scanner))) and count["files"]:
+            head["changes"] = count
+        if listing.status in ("working", "waiting"):
+            key = rows[-1]["key"]
+            activity = await self._activity.get(
+                rows[-1], partial(_load_activity, session, scanner, key), _ACTIVITY_WAIT
+            )
+            if activity and activity["turn"] == key:
+                head["activity"] = activity
+        return head
 
     def _leave(self) -> None:
-        for job in (self._reading, self._loading_activity):
-            if job:
-                job.cancel()
+        if self._reading:
+            self._reading.cancel()
         if self._scanner:
             self._scanner.set_shown(self.view, None)
         self._rows = self._scanner = self._reading = None
-        self._activity = self._activity_row = self._loading_activity = None
+        self._activity.forget()
+        self._changes.forget()
 
     def _head_of_absence(self, wanted: str | None) -> Head:
         scanners = self._follower.scanners.values()
@@ -171,6 +172,16 @@ class Feed:
         self._serial += 1
 
 
-async def _is_done_within(future: "asyncio.Future[Content] | asyncio.Future[Activity]", seconds: float) -> bool:
+async def _load_activity(session: OpenSession, scanner: Scanner, key: str) -> Activity:
+    return await scanner.thread.run(load_activity(session, key), urgent=True)
+
+
+async def _count_changes(session: OpenSession, scanner: Scanner) -> ChangeCount:
+    await asyncio.sleep(_COUNT_AFTER)
+    review = await scanner.thread.run(review_of(session))
+    return await asyncio.to_thread(lambda: change_count(review.files))
+
+
+async def _is_done_within(future: "asyncio.Future[Content]", seconds: float) -> bool:
     done, _ = await asyncio.wait([future], timeout=seconds)
     return bool(done)

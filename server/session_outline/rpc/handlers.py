@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from . import searching, session_requests, turn_requests
+from . import blame_requests, review_requests, searching, session_requests, turn_requests
 from .service import Service
 
 HANDLERS: dict[str, Callable[[Service, Any], Awaitable[object]]] = {
@@ -29,7 +29,9 @@ HANDLERS: dict[str, Callable[[Service, Any], Awaitable[object]]] = {
     "text": turn_requests.text,
     "summary": turn_requests.summary,
     "summaryText": turn_requests.summary_text,
-    "diff": turn_requests.diff,
-    "file": turn_requests.file,
+    "diff": review_requests.diff,
+    "file": review_requests.file,
+    "review": review_requests.review,
+    "blame": blame_requests.blame,
     "mention": turn_requests.mention,
 }

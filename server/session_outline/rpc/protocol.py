@@ -127,6 +127,8 @@ class Head(TypedDict, total=False):
     """For each, the turn that follows it, if one does."""
     activity: Activity
     changes: ChangeCount
+    uncounted: bool
+    """The session is too large for its changes to be counted unasked."""
     skipped: int
     pinned: bool
     other: SessionInfo
@@ -226,10 +228,14 @@ class Fold(TypedDict):
 
 
 class FileInfo(TypedDict):
+    file: int
+    """Its place among the changed files of the turn, or of the session."""
     name: str
     path: str
     added: int
     removed: int
+    notes: list[str]
+    hasDiff: bool
 
 
 class Card(TypedDict):
@@ -254,9 +260,11 @@ class TurnInfo(TypedDict):
     cards: list[Card]
     shown: list[Step]
     files: list[FileInfo]
+    commits: list[CommitInfo]
     cost: list[str]
     hasSecrets: bool
     commit: NotRequired[str]
+    """One that the store links the turn to, and can show."""
 
 
 class FoldParams(TurnParams):
@@ -327,9 +335,59 @@ class Filtered(TypedDict):
     matches: int
 
 
-class FileParams(TurnParams):
+class ReviewParams(SessionParams):
+    turn: NotRequired[str]
+    """Without it, the whole session."""
+
+
+class ReviewedFile(TypedDict):
+    info: FileInfo
+    created: bool
+    deleted: bool
+    changedSince: bool
+    """On disk, it is no longer as the edits left it."""
+    alsoTouchedBy: list[str]
+    """The titles of other running sessions."""
+    hidesChange: bool
+
+
+class ReviewInfo(TypedDict):
+    title: str
+    files: list[ReviewedFile]
+
+
+class FileParams(ReviewParams):
     file: int
-    """Its place among the turn's changed files."""
+    """As in `FileInfo`."""
+    reveal: NotRequired[bool]
+
+
+class BlameParams(TypedDict):
+    path: str
+    text: str
+    """As it is in the editor, which may not have been saved."""
+    line: int
+    """From 0."""
+
+
+class AuthorInfo(TypedDict):
+    session: str
+    agent: str
+    title: str
+    turn: str
+    number: int
+    prompt: str
+    time: int | None
+    said: str
+    """What the agent said last before the edit."""
+    call: list[int]
+    file: int | None
+    notes: list[str]
+
+
+class Blamed(TypedDict):
+    author: AuthorInfo | None
+    troubles: list[str]
 
 
 class MentionParams(SessionParams):
@@ -337,11 +395,15 @@ class MentionParams(SessionParams):
 
 
 class Diff(TypedDict):
-    number: int
+    number: NotRequired[int]
+    notes: list[str]
     name: str
     before: str
     after: str
     whole: bool
+    numbered: bool
+    hidesChange: bool
+    """Masking has changed a line that differs between the two sides."""
 
 
 class Location(TypedDict):
@@ -426,6 +488,7 @@ class HitInfo(TypedDict):
     file: NotRequired[int]
     added: NotRequired[int]
     removed: NotRequired[int]
+    notes: NotRequired[list[str]]
 
 
 class Hits(TypedDict):
@@ -470,6 +533,8 @@ REQUESTS: dict[str, tuple[type, object]] = {
     "text": (PartParams, str),
     "summary": (CompactionParams, str),
     "summaryText": (CompactionParams, str),
+    "review": (ReviewParams, ReviewInfo),
+    "blame": (BlameParams, Blamed),
     "diff": (FileParams, Diff),
     "file": (FileParams, Location),
     "mention": (MentionParams, Location),

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from ..model.changes import FileChange, changes
+from ..model.changes import changes
 from ..model.screen_text import answer_on_screen
 from ..model.session import Turn, Work
 from ..render.cards import Asked, Plan, cards_of
@@ -10,6 +10,7 @@ from ..render.facts import prompt_line
 from ..render.plain import duration, one_line
 from ..render.text import TextRenderer
 from . import protocol as wire
+from .file_views import change_count
 from .rows import ROW
 
 _PREVIEW = 160
@@ -23,7 +24,9 @@ _BEFORE_MATCH = 12
 def details_of(work: Work, cwd: str | None) -> wire.RowDetails:
     turn, renderer = work.turn, TextRenderer()
     answers = turn.answers
-    details = wire.RowDetails(preview=_preview(answers[0].text, renderer) if answers else "", commits=[])
+    details = wire.RowDetails(
+        preview=_preview(answers[0].text, renderer) if answers else "", commits=commit_infos(work, renderer)
+    )
     if work.seconds is not None:
         details["duration"] = duration(work.seconds)
     if files := changes(work, cwd):
@@ -35,9 +38,8 @@ def details_of(work: Work, cwd: str | None) -> wire.RowDetails:
     return details
 
 
-def change_count(files: list[FileChange]) -> wire.ChangeCount:
-    added, removed = sum(file.added for file in files), sum(file.removed for file in files)
-    return wire.ChangeCount(files=len(files), added=added, removed=removed)
+def commit_infos(work: Work, renderer: TextRenderer) -> list[wire.CommitInfo]:
+    return [wire.CommitInfo(hash=commit.hash[:7], subject=renderer.line(commit.subject)) for commit in work.commits]
 
 
 def _preview(answer: str, renderer: TextRenderer) -> str:

@@ -12,6 +12,7 @@ from ..render.plain import clean
 from ..render.text import TextRenderer
 from ..sessions.hits import Query, Trouble, spellings
 from ..sessions.search import Found, Progress, Search
+from .file_views import notes_on
 from .protocol import HitInfo, Hits, Searched, SearchParams
 from .rows import label, millis
 from .service import Service
@@ -100,5 +101,6 @@ def _hit_infos(found: list[Found], query: str) -> list[HitInfo]:
         )
         if hit.change and hit.file is not None:
             info |= {"file": hit.file, "added": hit.change.added, "removed": hit.change.removed}
+            info["notes"] = notes_on(hit.change)
         infos.append(info)
     return infos

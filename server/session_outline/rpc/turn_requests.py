@@ -4,7 +4,6 @@ The session's thread only reads. Masking, rendering and comparing cannot be cut 
 other threads, on snapshots.
 """
 
-import os
 from asyncio import to_thread
 from collections.abc import Callable
 from typing import TypeVar
@@ -12,7 +11,6 @@ from typing import TypeVar
 from ..model.errors import ReplacedError, UnreadableError
 from ..model.jobs import Job, in_one_slice
 from ..model.matcher import Matcher
-from ..model.paths import is_local
 from ..model.records import pretty
 from ..model.session import Turn
 from ..render.facts import image_uri
@@ -125,34 +123,12 @@ def _as_asked(written: str, params: wire.PartParams | wire.CompactionParams) -> 
     return written if params.get("reveal") else TextRenderer().text(written)
 
 
-async def diff(service: Service, params: wire.FileParams) -> wire.Diff:
-    return await to_thread((await _view(service, params)).diff, params["file"])
-
-
-async def file(service: Service, params: wire.FileParams) -> wire.Location:
-    """A file that the turn changed. It may be anywhere on this machine."""
-    view = await _view(service, params)
-
-    def locate() -> wire.Location:
-        recorded = item_at(view.changes(), params["file"]).path
-        path = service.follower.workspace.file(recorded, view.cwd)
-        if path is None and is_local(recorded) and os.path.isfile(recorded):
-            path = recorded
-        return _location(recorded, path, None)
-
-    return await to_thread(locate)
-
-
 async def mention(service: Service, params: wire.MentionParams) -> wire.Location:
     """A file that an answer names. It must be in the workspace."""
     cwd = await _ask(service, params, lambda session: session.outline.cwd)
     path, line = await to_thread(Mentions(service.follower.workspace, cwd).resolve, params["mention"])
-    return _location(params["mention"], path, line)
-
-
-def _location(name: str, path: str | None, line: int | None) -> wire.Location:
     if path is None:
-        raise UnreadableError(f"{TextRenderer().line(name, 300)} is not on this machine any more")
+        raise UnreadableError(f"{TextRenderer().line(params['mention'], 300)} is not on this machine any more")
     return wire.Location(path=path, line=line)
 
 
@@ -164,8 +140,7 @@ async def _view(service: Service, params: wire.TurnParams) -> TurnView:
             if subagent is None:
                 raise ReplacedError("that subagent is no longer in the transcript")
             work = subagent
-        number = session.index_of(params["turn"]) + 1
-        return TurnView(work, number, Mentions(service.follower.workspace, session.outline.cwd), params)
+        return TurnView(work, Mentions(service.follower.workspace, session.outline.cwd), params)
 
     return await service.with_session(params["session"], load)
 

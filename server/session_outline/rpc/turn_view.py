@@ -4,9 +4,8 @@ import re
 from functools import cached_property
 from typing import Literal, TypeVar
 
-from ..model.changes import FileChange, changes
+from ..model.changes import changes
 from ..model.errors import ReplacedError
-from ..model.paths import file_name, relative
 from ..model.records import pretty
 from ..model.session import Call, Segment, Work
 from ..render.cards import Card, cards_of
@@ -16,8 +15,10 @@ from ..render.text import TextRenderer, prompt_parts
 from . import protocol as wire
 from .card_views import card_views
 from .excerpts import excerpt
+from .file_views import file_info
 from .highlights import Highlights, Part
 from .mentions import Mentions
+from .row_details import commit_infos
 from .step_views import StepViews
 
 T = TypeVar("T")
@@ -29,9 +30,9 @@ FoldName = Literal["thinking", "earlier"]
 
 
 class TurnView:
-    def __init__(self, work: Work, number: int, mentions: Mentions, params: wire.TurnParams) -> None:
+    def __init__(self, work: Work, mentions: Mentions, params: wire.TurnParams) -> None:
         self.work, self.cwd = work, mentions.cwd
-        self._number, self._params = number, params
+        self._params = params
         self._is_subagent = bool(params.get("path"))
         self._searches_tools = params.get("tools", False)
         self._renderer = TextRenderer(params.get("reveal", False), params.get("query", ""), is_file=mentions.is_file)
@@ -56,7 +57,8 @@ class TurnView:
             earlier=self._fold("earlier"),
             cards=card_views(self._cards, renderer, self._highlights),
             shown=list(map(self._steps.view, shown_segments(work.turn))),
-            files=[] if self._is_subagent else list(map(self._file_info, self.changes())),
+            files=self._files(),
+            commits=[] if self._is_subagent else commit_infos(work, renderer),
             cost=cost(work, renderer),
             hasSecrets=renderer.has_secrets,
         )
@@ -81,15 +83,6 @@ class TurnView:
         if call.spill:
             output["cut"] = True
         return wire.CallInfo(input=given, output=output, hasSecrets=self._renderer.has_secrets)
-
-    def changes(self) -> list[FileChange]:
-        return changes(self.work, self.cwd)
-
-    def diff(self, file: int) -> wire.Diff:
-        change, renderer = item_at(self.changes(), file), self._renderer
-        before, after = change.sides if renderer.reveal else map(renderer.masked_keeping_controls, change.sides)
-        name = renderer.line(file_name(change.path), 300)
-        return wire.Diff(number=self._number, name=name, before=before, after=after, whole=bool(change.whole))
 
     def _prompt(self) -> list[wire.PromptPart]:
         turn, highlights = self.work.turn, self._highlights
@@ -123,10 +116,9 @@ class TurnView:
         failures = sum(isinstance(step, Call) and step.outcome == "failed" for step in steps)
         return wire.Fold(size=len(steps), matched=any(map(self._highlights.unfolds, steps)), failures=failures)
 
-    def _file_info(self, change: FileChange) -> wire.FileInfo:
-        name = self._renderer.line(file_name(change.path), 300)
-        path = self._renderer.line(relative(change.path, self.cwd), 300)
-        return wire.FileInfo(name=name, path=path, added=change.added, removed=change.removed)
+    def _files(self) -> list[wire.FileInfo]:
+        files = [] if self._is_subagent else changes(self.work, self.cwd)
+        return [file_info(index, change, self.cwd, self._renderer) for index, change in enumerate(files)]
 
 
 def item_at(items: list[T], index: int) -> T:

@@ -89,13 +89,9 @@ def test_the_turns_that_changed_a_file_come_with_their_diffs(machine):
     assert (newer["turn"], newer["diff"].splitlines()[-2:], older["snippet"]) == (1, ["-1", "+2"], "Before the move")
     sidecar = machine.sidecar()
     [hit] = sidecar.search("", file=f"{CWD}/src/a.py")
-    assert sidecar.about("diff", hit["turn"], file=hit["file"]) == {
-        "number": 2,
-        "name": "a.py",
-        "before": "1\n",
-        "after": "2\n",
-        "whole": True,
-    }
+    diff = sidecar.about("diff", hit["turn"], file=hit["file"])
+    assert (diff["number"], diff["name"], diff["before"], diff["after"]) == (2, "a.py", "1\n", "2\n")
+    assert diff["whole"]
 
 
 def test_new_text_is_searchable_at_once_and_marked(machine):

@@ -1,0 +1,57 @@
+"""From a line in the editor to the turn that wrote it."""
+
+from asyncio import gather, to_thread
+
+from ..model.changes import changes
+from ..model.screen_text import answer_on_screen
+from ..render.facts import prompt_line
+from ..render.text import TextRenderer
+from ..sessions.blame import Author, authors
+from . import protocol as wire
+from .rows import cleaned, label, millis
+from .service import Service
+
+_LINE = 300
+
+
+async def blame(service: Service, params: wire.BlameParams) -> wire.Blamed:
+    follower = service.follower
+    await follower.ready.wait()
+    scanners = [scanner for scanner in follower.scanners.values() if scanner.catalogue.contents.listings]
+    results = await gather(*(scanner.thread.run(scanner.blame.find(params["path"])) for scanner in scanners))
+    by_line = await to_thread(authors, [finding for result in results for finding in result.found], params["text"])
+    author = by_line[params["line"]] if 0 <= params["line"] < len(by_line) else None
+    troubles = cleaned([*follower.troubles, *(trouble for result in results for trouble in result.troubles)])
+    return wire.Blamed(author=await _author_info(service, author) if author else None, troubles=troubles)
+
+
+async def _author_info(service: Service, author: Author) -> wire.AuthorInfo:
+    listing, turn, made = author.listing, author.turn, author.made
+    work = await service.with_session(listing.id, lambda session: session.work(turn.key))
+
+    def describe() -> wire.AuthorInfo:
+        renderer = TextRenderer()
+        holds = {"unconfirmed": made.unconfirmed, "rewound": made.rewound}
+        places = (
+            index
+            for index, change in enumerate(changes(work, listing.summary.cwd))
+            if any(
+                (edit.subagent, edit.call, edit.edit.path) == (made.subagent, made.call, made.edit.path)
+                for edit in change.edits
+            )
+        )
+        return wire.AuthorInfo(
+            session=listing.id,
+            agent=listing.source.label,
+            title=label(author.title),
+            turn=turn.key,
+            number=author.turn_index + 1,
+            prompt=prompt_line(turn, renderer, _LINE),
+            time=millis(made.time or turn.time) or None,
+            said=renderer.line(answer_on_screen(renderer.text(made.said or "")), _LINE),
+            call=[*made.subagent, made.call],
+            file=next(places, None),
+            notes=[note for note, is_true in holds.items() if is_true],
+        )
+
+    return await to_thread(describe)

@@ -13,6 +13,7 @@ sys.path.append(str(Path(__file__).parent.parent / "server" / "support"))
 from live import live
 from measure import HERE, ROOT
 from peers import lists, outlines, searches
+from scaling_claude import subagents
 from scaling_codex import codex_scaling
 from sources import discovery, growth
 from stores import MB, Generator, cached
@@ -71,7 +72,8 @@ def editor(bench):
 
 def main():
     parts = {
-        part.__name__: part for part in (outlines, lists, searches, live, editor, discovery, growth, codex_scaling)
+        part.__name__: part
+        for part in (outlines, lists, searches, live, editor, discovery, growth, subagents, codex_scaling)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; default: all")

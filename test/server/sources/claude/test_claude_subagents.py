@@ -103,6 +103,7 @@ def test_later_work_counts_once_in_the_turn_that_asked_for_it(machine, tool, arg
     assert edited(works[1]) == ["b.py"]
     assert output_tokens(works[0]) + output_tokens(works[1]) == reader.usage().output_tokens
     assert finish(reader.exchanges()).by_turn == {works[1].turn.key: works[1].exchanges}
+    assert [hit["turn"] for hit in machine.json("search", "--file", "b.py")] == [2]
 
 
 @pytest.mark.parametrize("details", [{"agentId": "a1"}, {"teammate_id": "ann@shop"}])
@@ -134,6 +135,7 @@ def test_each_agent_of_a_workflow_opens_after_its_call(machine):
     assert work.calls[1].subagent.turn.prompt == "Do\n  n40"
     assert edited(work) == names
     assert output_tokens(work) == 10 + 40 * 10
+    assert [hit["turn"] for hit in machine.json("search", "--file", "n7")] == [1]
 
 
 def test_a_resumed_workflow_counts_each_agent_once(machine):
@@ -233,7 +235,7 @@ def test_typed_words_are_found_also_when_only_the_subagents_file_has_changed(mac
 
     def found(word):
         in_search = [hit["number"] for hit in sidecar.search(word)]
-        in_filter = [index + 1 for index in sidecar.ask("filter", session=parent.id, query=word)["unfold"]]
+        in_filter = [index + 1 for index in sidecar.ask("filter", session=parent.id, query=word)["matching"]]
         return [in_search, in_filter, [hit["turn"] for hit in machine.json("search", word)]]
 
     assert found("quince") == [[], [], []]

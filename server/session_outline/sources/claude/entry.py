@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from typing import BinaryIO
 
 from ...model.damage import records_in
@@ -18,15 +19,15 @@ from .files import SessionFiles
 from .folders import is_filed_under, may_be_named
 from .outline import ClaudeParser
 from .reader import ClaudeReader
-from .titles import Titles, held_uuids
+from .titles import Titles
 from .typed import Machine, Typed, input_of
 
 _TITLE_WINDOW = 32 << 10
 _OPENING_WINDOW = 1 << 20
 _COMPARED = 200
-_TITLE_SIZE = 512
 _TITLE = re.compile(rb'"type":\s*"(?:custom-title|ai-title|summary)"')
 _MESSAGE = b'{"parentUuid":'
+_MESSAGE_SIZE = len(_MESSAGE)
 _NOT_MESSAGES = (heads.PROGRESS, heads.ATTACHMENT, heads.BOOKS)
 
 
@@ -93,26 +94,27 @@ class ClaudeEntry(FileEntry):
         return summary
 
     def _titled(self, summary: Summary) -> Summary:
-        title = self._titles.best(self._leaves.__contains__, self._files.chose_title)
+        title = self._titles.best(self._holds, self._files.chose_title)
         return summary._replace(title=title or self._opening.title, cwd=self._opening.cwd)
+
+    def _holds(self, leaf: str) -> bool:
+        return leaf in self._leaves or self._titles.holds(leaf)
 
     def resolve_title(self) -> Job[None]:
         if self.summary() is None or self._title_is_exact:
             return
         guessed, end = self._titles, self._end
-        titles, leaves = Titles(), set[str]()
+        titles = Titles()
         with open_regular(self.path) as (file, _):
             for batch in forward(file, 0, end):
-                _take_titles(batch.lines, titles)
+                _take_titles([line for line in batch.lines if line[:_MESSAGE_SIZE] != _MESSAGE], titles)
                 yield
-            if titles.summaries and not (titles.custom or titles.generated):
-                for batch in forward(file, 0, END):
-                    leaves |= held_uuids(set(titles.summaries), batch.lines)
-                    yield
+            yield from titles.find_leaves(forward(file, 0, END))
             if self._titles is not guessed:
                 return  # The file has been summarised from its start meanwhile.
-            self._titles, self._leaves = titles, self._leaves | leaves
-            self._read_titles(file, end, END)
+            self._titles = titles
+            # Near the end, messages are searched too: a title may have been appended to one that was cut.
+            self._read_titles(file, max(0, end - _TITLE_WINDOW), END)
         self._title_is_exact = True
         self._summary = self._summary and self._titled(self._summary)
 
@@ -141,12 +143,10 @@ class ClaudeEntry(FileEntry):
         return next((root.path for root in workspace.roots if is_filed_under(root.path, name)), None)
 
 
-def _take_titles(lines: list[bytes], titles: Titles) -> None:
-    for line in lines:
-        # A title is short. It may have been appended to a message that was cut.
-        if _TITLE.search(line, len(line) - _TITLE_SIZE if line.startswith(_MESSAGE) else 0):
-            for _, record in records_in(line):
-                titles.take(record)
+def _take_titles(lines: Iterable[bytes], titles: Titles) -> None:
+    for line in filter(_TITLE.search, lines):
+        for _, record in records_in(line):
+            titles.take(record)
 
 
 def _last_first(line: bytes) -> list[Record]:

@@ -3,7 +3,10 @@
 import re
 from collections.abc import Callable, Iterable
 
-from ...model.records import Record, decode, string
+from ...model.damage import records_in
+from ...model.jobs import Job
+from ...model.records import Record, string
+from ...system.tail import Batch
 
 _UUID = re.compile(rb'"uuid"\s*:\s*"([^"]*)"')
 
@@ -16,6 +19,8 @@ class Titles:
         self.generated = ""
         self.summaries: dict[str, str] = {}
         """By the uuid of the record that each one summarises up to."""
+        self._held: dict[str, bool] = {}
+        """For each of those uuids that has been looked for, whether it is in this file."""
 
     def take(self, record: Record) -> None:
         match record.get("type"):
@@ -28,6 +33,20 @@ class Titles:
                 self.summaries.pop(leaf, None)
                 self.summaries[leaf] = summary
 
+    def find_leaves(self, batches: Iterable[Batch]) -> Job[None]:
+        """Learn which summaries are of this file. Its lines are read only if that can change the title."""
+        wanted = set(self.summaries) - set(self._held)
+        if not wanted or self.custom or self.generated:
+            return
+        found: set[str] = set()
+        for batch in batches:
+            found |= held_uuids(wanted, batch.lines)
+            yield
+        self._held |= {leaf: leaf in found for leaf in wanted}
+
+    def holds(self, leaf: str) -> bool:
+        return self._held.get(leaf, False)
+
     def best(self, holds: Callable[[str], bool], chosen: Callable[[str], bool]) -> str | None:
         """`holds` says whether a uuid is in this file, and `chosen` whether the user gave it this custom title."""
         if self.custom and (not self.generated or chosen(self.custom)):
@@ -38,5 +57,5 @@ class Titles:
 def held_uuids(uuids: set[str], lines: Iterable[bytes]) -> set[str]:
     """Those of `uuids` that belong to one of these lines. Most summaries are of another file."""
     needles = {uuid.encode() for uuid in uuids}
-    records = (decode(line) for line in lines if not needles.isdisjoint(_UUID.findall(line)))
-    return {string(record.get("uuid")) for record in records if record} & uuids
+    likely = (line for line in lines if not needles.isdisjoint(_UUID.findall(line)))
+    return {string(record.get("uuid")) for line in likely for _, record in records_in(line)} & uuids

@@ -107,3 +107,11 @@ def test_a_summary_sees_records_appended_to_cut_lines(tmp_path):
     assert entry.summary().title == "Named"
     assert entry.summary().last_active == START + 5
     assert finish(entry.prompted()) == START + 5
+
+
+def test_a_title_appended_to_a_cut_line_outlasts_reading_the_whole_file(tmp_path):
+    path = tmp_path / "s.jsonl"
+    path.write_bytes(cut(Transcript().user("A").title("Old").bash("ls", LONG * 9).say(LONG).title("New"), 4, 900))
+    entry = ClaudeEntry(str(path), stamp_at(str(path)))
+    finish(entry.resolve_title())
+    assert entry.summary().title == "New"

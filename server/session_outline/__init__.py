@@ -1,12 +1,16 @@
 """Read the prompts and answers of coding agents' sessions. Nothing here is masked."""
 
-from .library import Session, Sessions, Turn, UnreadableWarning, parse_session, read_session
+from .library import ChangedFile, LineAuthor, Session, Sessions, Turn, UnreadableWarning, parse_session, read_session
+from .model.commits import Commit
 from .model.errors import UnreadableError
 from .model.session import Usage
 from .model.version import VERSION
 
 __version__ = VERSION
 __all__ = [
+    "ChangedFile",
+    "Commit",
+    "LineAuthor",
     "Session",
     "Sessions",
     "Turn",

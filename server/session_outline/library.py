@@ -3,20 +3,24 @@
 import os
 import time
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
+from .model.changes import FileChange, changes
+from .model.commits import Commit
 from .model.errors import NoSuchSessionError, UnreadableError
 from .model.jobs import finish
-from .model.paths import comparable, is_within
+from .model.paths import comparable, is_within, join, relative
 from .model.session import Segment, TurnKind, Usage
 from .render.plain import clean, one_line
+from .sessions.blame import Blame, blame_file
 from .sessions.catalogue import Catalogue, Listing
 from .sessions.lookup import Lookup
 from .sessions.open_session import OpenSession, open_records
+from .sessions.review import read_text, review_of
 from .sources import AGENTS, open_file, open_sources
 from .sources.interface import Entry
 from .system.workspace import Workspace
@@ -33,12 +37,62 @@ class _UnreadableKeyError(UnreadableError, KeyError):
     """The id is no key of the mapping, because its transcript cannot be read."""
 
 
-class Turn(NamedTuple):
+class ChangedFile(NamedTuple):
+    """A file's net change. Its counts are those of a shortest diff."""
+
+    path: str
+    """From the session's directory, if it lies inside it."""
+    added: int
+    removed: int
+    whole: bool
+    """`before` and `after` are the real file, or None for no file. If not, both are None."""
+    before: str | None
+    after: str | None
+    created: bool
+    deleted: bool
+    moved_from: str | None
+    incomplete: bool
+    """It changed by more lines than are recorded."""
+    unconfirmed: bool
+    rewound: bool
+
+
+class LineAuthor(NamedTuple):
+    """`line` and `turn` count from 1. `session` and `turn` are None where no turn is known to have written it."""
+
+    line: int
+    session: str | None
+    turn: int | None
+
+
+class _TurnFields(NamedTuple):
     prompt: str
     kind: TurnKind
     answer: str | None
     rewound: bool
     time: datetime | None
+
+
+class Turn(_TurnFields):
+    """A tuple of five fields. `files` and `commits` are not among them, and read the transcript on first use."""
+
+    _load: Callable[[], tuple[list[ChangedFile], list[Commit]]] | None = None
+
+    @property
+    def files(self) -> list[ChangedFile]:
+        return self._did[0]
+
+    @property
+    def commits(self) -> list[Commit]:
+        return self._did[1]
+
+    @cached_property
+    def _did(self) -> tuple[list[ChangedFile], list[Commit]]:
+        return self._load() if self._load else ([], [])
+
+    def __getstate__(self) -> dict[str, object]:
+        """A copy or a pickle cannot take the open session along."""
+        return {"_did": self._did}
 
 
 class Session:
@@ -53,14 +107,20 @@ class Session:
         self.title: str = one_line(clean(outline.name), 200)
         self.cwd: str | None = outline.cwd
         self.branches: list[str] = list(outline.branches)
-        self.turns: list[Turn] = [
-            Turn(turn.prompt, turn.kind, turn.answer, turn.rewound, _datetime(turn.time)) for turn in outline.turns
-        ]
+        self.turns: list[Turn] = []
+        for turn in outline.turns:
+            self.turns.append(Turn(turn.prompt, turn.kind, turn.answer, turn.rewound, _datetime(turn.time)))
+            self.turns[-1]._load = partial(_did_in, session, turn.key)
         self.problems: dict[str, int] = outline.problems
         """The lines that could not be read, counted by reason."""
 
     def __repr__(self) -> str:
         return f"<Session {self.id} of {self.agent}, {len(self.turns)} turns>"
+
+    def changes(self) -> list[ChangedFile]:
+        """The net change to each file, over all turns and with subagents'. It reads on in the transcript."""
+        review = finish(review_of(self._session))
+        return [_changed_file(change, review.cwd) for change in review.files]
 
     @cached_property
     def usage(self) -> Usage | None:
@@ -88,6 +148,28 @@ class Session:
         if not steps:
             return self.turns[-1].kind == "prompt"
         return not (isinstance(steps[-1], Segment) and steps[-1].kind in ("text", "output"))
+
+
+def _did_in(session: OpenSession, key: str) -> tuple[list[ChangedFile], list[Commit]]:
+    work, cwd = finish(session.work(key)), session.outline.cwd
+    return [_changed_file(change, cwd) for change in changes(work, cwd)], work.commits
+
+
+def _changed_file(change: FileChange, cwd: str | None) -> ChangedFile:
+    return ChangedFile(
+        path=relative(change.path, cwd),
+        added=change.added,
+        removed=change.removed,
+        whole=change.whole,
+        before=change.before if change.whole else None,
+        after=change.after if change.whole else None,
+        created=change.created,
+        deleted=change.deleted,
+        moved_from=change.moved_from and relative(change.moved_from, cwd),
+        incomplete=change.incomplete,
+        unconfirmed=change.unconfirmed,
+        rewound=change.rewound,
+    )
 
 
 def read_session(path: StrPath) -> Session:
@@ -125,6 +207,7 @@ class Sessions(Mapping[str, Session]):
         sources = open_sources(agents or roots or None, {agent: os.fspath(path) for agent, path in roots.items()})
         workspace = Workspace([] if cwd is None else [os.fspath(cwd)], [os.fspath(path) for path in previous_paths])
         self._catalogue = Catalogue(sources, workspace, all_projects=cwd is None)
+        self._blames = [Blame(catalogue) for catalogue in self._catalogue.by_source]
         self._since_days = since_days
         self._skipped_folders = _temporary_folders() if skip_temp else []
         if isinstance(projects, str):
@@ -158,6 +241,18 @@ class Sessions(Mapping[str, Session]):
         """The session's file, or the database or repository that holds it."""
         return Path(self._find(id)[1].path)
 
+    def blame(self, path: StrPath, text: str | None = None) -> list[LineAuthor]:
+        """The turn that wrote each line of a file, or of `text` in its place. A relative path starts from `cwd`."""
+        folders = self._catalogue.workspace.folders
+        path = join(folders[0] if folders else os.getcwd(), os.path.expanduser(path))
+        text = read_text(path) if text is None else text
+        authors, troubles = blame_file(self._blames, self._listings(), path, text)
+        self._warn_of([*self._catalogue.troubles, *troubles], stacklevel=3)
+        return [
+            LineAuthor(line, author.listing.id, author.turn_index + 1) if author else LineAuthor(line, None, None)
+            for line, author in enumerate(authors, 1)
+        ]
+
     def revision(self, id: str | None = None) -> str:
         """An opaque token that changes when a session's file is added, removed or written. No transcript is read."""
         import hashlib
@@ -185,12 +280,18 @@ class Sessions(Mapping[str, Session]):
         raise KeyError(id)
 
     def _ids(self) -> list[str]:
-        listings = self._catalogue.refresh()
-        for trouble in self._catalogue.troubles:
+        listings = self._listings()
+        self._warn_of(self._catalogue.troubles, stacklevel=4)
+        return [listing.id for listing in listings]
+
+    def _listings(self) -> list[Listing]:
+        return [listing for listing in self._catalogue.refresh() if listing.entry and self._is_wanted(listing)]
+
+    def _warn_of(self, troubles: list[str], stacklevel: int) -> None:
+        for trouble in troubles:
             if trouble not in self._warned:
                 self._warned.add(trouble)
-                warnings.warn(trouble, UnreadableWarning, stacklevel=3)
-        return [listing.id for listing in listings if listing.entry and self._is_wanted(listing)]
+                warnings.warn(trouble, UnreadableWarning, stacklevel=stacklevel)
 
     def _is_wanted(self, listing: Listing) -> bool:
         cwd = listing.summary.cwd or ""

@@ -90,6 +90,10 @@ def _export_flags(command: ArgumentParser) -> None:
     add("--images", action="store_true", help="include pasted images, which cannot be masked")
 
 
+def _blame_flags(command: ArgumentParser) -> None:
+    command.add_argument("file", type=_path, metavar="FILE", help="from the workspace's folder, unless it is absolute")
+
+
 def _serve_flags(command: ArgumentParser) -> None:
     command.add_argument("--stdio", action="store_true", help="the only transport; language clients pass it")
 
@@ -98,6 +102,8 @@ _COMMANDS = {
     "list": ("list sessions, newest first", [_store_flags, _all_flag, _since_flag, _reveal_flag]),
     "show": ("show a session's prompts and answers", [_store_flags, _session_flags, _reveal_flag, _show_flags]),
     "search": ("find turns in any session", [_store_flags, _all_flag, _since_flag, _reveal_flag, _search_flags]),
+    "diff": ("print what a session or a turn changed, as a patch", [_store_flags, _session_flags, _reveal_flag]),
+    "blame": ("name the turn that wrote each line of a file", [_store_flags, _reveal_flag, _blame_flags]),
     "export": ("write a session as Markdown or HTML", [_store_flags, _session_flags, _reveal_flag, _export_flags]),
     "doctor": ("report what was found and skipped, with no transcript text", [_store_flags, _all_flag]),
     "serve": ("run the sidecar on standard input and output", [_serve_flags]),

@@ -49,6 +49,8 @@ def steps_block(index: int, steps: Steps, renderer: TextRenderer) -> Block:
         parts.append(passages.of_todos(tasks))
     if files := [passages.change_line(change, cwd, renderer) for change in changes(work, cwd)]:
         parts.append(Passage("lines", "\n".join(files), "Changed"))
+    if commits := [passages.commit_line(commit, renderer) for commit in work.commits]:
+        parts.append(Passage("lines", "\n".join(commits), "Committed"))
     return _block(index, work.turn, parts, renderer)
 
 

@@ -1,6 +1,5 @@
 """`session-outline search`"""
 
-import difflib
 import os
 import sys
 from argparse import Namespace
@@ -8,8 +7,10 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from ..model.changes import FileChange
+from ..model.changes.patch import unified_diff
 from ..model.matcher import Matcher
 from ..model.paths import join
+from ..render.facts import change_size, doubts
 from ..render.plain import local_time
 from ..render.text import TextRenderer
 from ..sessions.catalogue import Listing
@@ -99,10 +100,11 @@ def _as_json(listing: Listing, hit: Hit, renderer: TextRenderer) -> dict[str, ob
     }
     if change := hit.change:
         found |= {"added": change.added, "removed": change.removed, "diff": _diff(change, renderer)}
+        found |= {"incomplete": change.incomplete, "unconfirmed": change.unconfirmed, "rewound": change.rewound}
     return found
 
 
 def _diff(change: FileChange, renderer: TextRenderer) -> str:
-    before, after = (renderer.text(side).splitlines() for side in change.sides)
-    path = renderer.line(change.path, 1000)
-    return "\n".join(difflib.unified_diff(before, after, path, path, lineterm=""))
+    path, hunks = renderer.line(change.path, 1000), unified_diff(*map(renderer.text, change.sides))
+    notes = [] if hunks and not (change.incomplete or doubts(change)) else [f"\\ {change_size(change)}"]
+    return "\n".join([f"--- {path}", f"+++ {path}", *notes, *hunks.splitlines()])

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from ..model.changes import changes
+from ..model.changes import FileChange, changes
 from ..model.jobs import finish
 from ..model.paths import relative
 from ..model.session import Call, Todo, Turn, Work
 from ..render.cards import last_todo_list
-from ..render.facts import target_of
+from ..render.facts import doubts, target_of
 from ..render.text import TextRenderer
 from ..sessions.open_session import OpenSession
 
@@ -22,10 +22,8 @@ class Steps(NamedTuple):
         work, tasks, cwd = self
         masked = renderer.masked_keeping_controls
         return {
-            "files": [
-                {"path": masked(relative(change.path, cwd)), "added": change.added, "removed": change.removed}
-                for change in changes(work, cwd)
-            ],
+            "files": [_file_json(change, cwd, renderer) for change in changes(work, cwd)],
+            "commits": [{"hash": commit.hash, "subject": masked(commit.subject)} for commit in work.commits],
             "tasks": [{"text": masked(text), "state": state} for text, state in tasks],
             "calls": [_call_json(call, cwd, renderer) for call in work.calls],
             "exchanges": [
@@ -60,6 +58,12 @@ class StepLoader:
             if found := last_todo_list(finish(self._session.work(earlier.key))):
                 return found.todos
         return []
+
+
+def _file_json(change: FileChange, cwd: str | None, renderer: TextRenderer) -> dict[str, object]:
+    path = renderer.masked_keeping_controls(relative(change.path, cwd))
+    marks = [*doubts(change), "incomplete"] if change.incomplete else doubts(change)
+    return {"path": path, "added": change.added, "removed": change.removed, **dict.fromkeys(marks, True)}
 
 
 def _call_json(call: Call, cwd: str | None, renderer: TextRenderer) -> dict[str, object]:

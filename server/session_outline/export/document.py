@@ -135,6 +135,8 @@ class Document(ABC):
             yield self.note("No answer.")
         for change in changes(work, cwd):
             yield self.note(f"Changed {passages.change_line(change, cwd, self.renderer)}")
+        for commit in work.commits:
+            yield self.note(f"Committed {passages.commit_line(commit, self.renderer)}")
 
     def _about(self, work: Work) -> list[str]:
         about = []

@@ -35,7 +35,7 @@ class Hunk(NamedTuple):
     start: int | None = None
     """How many lines of the old file come before it. None where the store has no line numbers."""
     doubt: Doubt = Doubt.NONE
-    """`TRAILING` is for its last line alone."""
+    """`TRAILING` is only for its end: the last line that is not blank, and those after it."""
     at_end: bool = False
     """The file ends where it does."""
     under: str = ""

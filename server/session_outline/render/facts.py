@@ -2,6 +2,7 @@
 
 import re
 
+from ..model.changes import FileChange, MadeEdit
 from ..model.paths import relative
 from ..model.session import Call, Image, Segment, Turn, Work, total_usage
 from .plain import duration, tokens
@@ -78,3 +79,20 @@ def earlier_steps(work: Work) -> list[Segment | Call]:
     return [
         step for step in work.steps if isinstance(step, Call) or (step.kind != "thinking" and id(step) not in shown)
     ]
+
+
+def doubts(edited: FileChange | MadeEdit) -> list[str]:
+    """The words that go with a change or an edit wherever it is listed, since it may not be on disk."""
+    holds = {"unconfirmed": edited.unconfirmed, "rewound": edited.rewound}
+    return [word for word in holds if holds[word]]
+
+
+def change_size(change: FileChange) -> str:
+    """Its counts, and all that qualifies them."""
+    marks = doubts(change)
+    if change.named_only:
+        return f"({', '.join(['lines not recorded', *marks])})"
+    if change.incomplete:
+        marks.insert(0, "not all lines recorded")
+    counts = f"+{change.added} −{change.removed}"
+    return f"{counts} ({', '.join(marks)})" if marks else counts

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from ..model.changes import FileChange
+from ..model.commits import Commit
 from ..model.paths import relative
 from ..model.session import Call, Exchange, Segment, Todo
 from .cards import Asked, Card, FailedSubagent, MissingSubagent, Plan, Refusal, TodoList
-from .facts import OUTCOMES, target_of
+from .facts import OUTCOMES, change_size, target_of
 from .text import TextRenderer
 
 _BOXES = {"done": "☑", "active": "◐", "pending": "☐"}
@@ -76,7 +77,11 @@ def call_line(call: Call, cwd: str | None, renderer: TextRenderer) -> str:
 
 
 def change_line(change: FileChange, cwd: str | None, renderer: TextRenderer) -> str:
-    return f"{renderer.line(relative(change.path, cwd), _LINE)} +{change.added} −{change.removed}"
+    return f"{renderer.line(relative(change.path, cwd), _LINE)} {change_size(change)}"
+
+
+def commit_line(commit: Commit, renderer: TextRenderer) -> str:
+    return f"{commit.hash} {renderer.line(commit.subject, _LINE)}"
 
 
 def _of_refusal(refusal: Refusal, renderer: TextRenderer) -> Iterator[Passage]:

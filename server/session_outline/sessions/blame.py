@@ -14,7 +14,7 @@ from ..model.changes import MadeEdit
 from ..model.changes.authors import History, Lines
 from ..model.edits import split_lines
 from ..model.errors import describe
-from ..model.jobs import Job
+from ..model.jobs import Job, finish
 from ..model.paths import comparable, file_name
 from ..model.session import Turn
 from .catalogue import Listing, SourceCatalogue
@@ -78,7 +78,7 @@ class Blame:
     """For one source, and used on its thread. It does nothing until asked, and then remembers the latest files."""
 
     def __init__(self, catalogue: SourceCatalogue) -> None:
-        self._catalogue = catalogue
+        self.catalogue = catalogue
         self._names: LRUCache[str, _Name] = LRUCache(_KEPT_NAMES)
 
     def find(self, path: str, listings: Iterable[Listing] | None = None) -> Job[Findings]:
@@ -86,9 +86,9 @@ class Blame:
 
         By default it looks in the sessions that the catalogue listed last. It replays and compares nothing.
         """
-        if listings is None and self._catalogue.contents.begun is None:
-            yield from self._catalogue.refresh()
-        sessions = list(self._catalogue.contents.listings.values() if listings is None else listings)
+        if listings is None and self.catalogue.contents.begun is None:
+            yield from self.catalogue.refresh()
+        sessions = list(self.catalogue.contents.listings.values() if listings is None else listings)
         findings = Findings([], [])
         paths = [path]
         for wanted in paths:
@@ -99,7 +99,7 @@ class Blame:
         return findings
 
     def _find(self, path: str, listings: list[Listing], troubles: list[str]) -> Job[list[Finding]]:
-        name, twins = file_name(path), spellings(path, self._catalogue.workspace)
+        name, twins = file_name(path), spellings(path, self.catalogue.workspace)
         known = self._names.get(name)
         if known is None:
             known = self._names[name] = _Name(EditTraces(name))
@@ -161,6 +161,18 @@ def authors(findings: Iterable[Finding], text: str) -> list[Author | None]:
             if rival is None or rank > rival:
                 best[index], ranks[index] = author, rank
     return best
+
+
+def blame_file(
+    blames: list[Blame], listings: list[Listing], path: str, text: str
+) -> tuple[list[Author | None], list[str]]:
+    """`authors` and the troubles, for a caller that can wait for each source in turn."""
+    found, troubles = [], []
+    for blame in blames:
+        findings = finish(blame.find(path, [listing for listing in listings if listing.catalogue is blame.catalogue]))
+        found += findings.found
+        troubles += findings.troubles
+    return authors(found, text), troubles
 
 
 def _rank(finding: Finding, made: MadeEdit) -> tuple[object, ...]:

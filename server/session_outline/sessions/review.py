@@ -16,7 +16,7 @@ from .catalogue import Listing
 from .edit_log import EditLog, are_same
 from .open_session import OpenSession
 
-MAX_FILE = 64 << 20
+_MAX_FILE = 64 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,12 +83,17 @@ def changed_on_disk(change: FileChange, workspace: Workspace, cwd: str | None) -
 def text_on_disk(path: str, workspace: Workspace, cwd: str | None) -> str | None:
     """Today's text of a recorded path, or None for no file. Raises `UnreadableError` outside the workspace."""
     if found := workspace.file(path, cwd):
-        return read_small(found, MAX_FILE).decode("utf-8", "replace")
+        return read_text(found)
     here = os.path.normpath(workspace.moved(path))
     roots = [comparable(root.path) for root in workspace.roots if root.place.relation != "previous"]
     if "\0" not in here and any(is_within(comparable(here), root) for root in roots) and not os.path.lexists(here):
         return None
     raise UnreadableError("the file is not in the workspace")
+
+
+def read_text(path: str) -> str:
+    """With its own line endings."""
+    return read_small(path, _MAX_FILE).decode("utf-8", "replace")
 
 
 def other_live_sessions(listings: Iterable[Listing], session: str) -> list[Listing]:

@@ -105,6 +105,15 @@ def git_folder(folder: str) -> str | None:
     return own and (_pointer(os.path.join(own, "commondir")) or own)
 
 
+def checkout_around(folder: str) -> str | None:
+    """The top of the git checkout that a folder of this machine lies in."""
+    while not os.path.exists(os.path.join(folder, ".git")):
+        if os.path.dirname(folder) == folder:
+            return None
+        folder = os.path.dirname(folder)
+    return folder
+
+
 def _worktrees(folder: str) -> Iterator[Root]:
     common = git_folder(folder)
     if common is None:

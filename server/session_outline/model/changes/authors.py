@@ -20,15 +20,19 @@ class Lines:
     """Lines to compare, without their indentation, which formatters change. None is an unknown stretch."""
 
     def __init__(self, lines: Sequence[str | None]) -> None:
-        self.cores = [None if line is None else line.strip().removeprefix("\ufeff") for line in lines]
+        self.cores = [None if line is None else _core(line) for line in lines]
         counts = Counter(self.cores)
         self.single = {core: index for index, core in enumerate(self.cores) if core and counts[core] == 1}
 
 
 class _Record(NamedTuple):
+    """A file as some edits left it."""
+
     lines: Lines
     authors: list[MadeEdit | None]
     whole: bool
+    removed: dict[str, MadeEdit]
+    """The telling lines that an edit wrote and that are gone, by their cores."""
 
 
 class History:
@@ -40,9 +44,12 @@ class History:
     def authors(self, text: Lines) -> Iterator[tuple[int, MadeEdit]]:
         """The indexes of the text's lines that an edit is known to have written, each with that edit."""
         for record in self._records:
-            for known, index in _aligned(record.lines, text, record.whole):
-                if author := record.authors[known]:
-                    yield index, author
+            aligned = {index: known for known, index in _aligned(record.lines, text, record.whole)}
+            yield from ((index, author) for index, known in aligned.items() if (author := record.authors[known]))
+            # Restoring a file leaves no record, and brings back lines that later edits had removed.
+            for core in record.removed.keys() & text.single.keys():
+                if text.single[core] not in aligned:
+                    yield text.single[core], record.removed[core]
 
     @cached_property
     def _records(self) -> list[_Record]:
@@ -60,7 +67,19 @@ def _record(edits: Sequence[MadeEdit]) -> _Record:
         _follow_moves(replay.weave, turn)
     lines = replay.weave.lines
     kept = [line for at, line in enumerate(lines) if line.text is not None or not at or lines[at - 1].text is not None]
-    return _Record(Lines([line.text for line in kept]), [line.author for line in kept], replay.weave.is_whole)
+    texts, authors = Lines([line.text for line in kept]), [line.author for line in kept]
+    return _Record(texts, authors, replay.weave.is_whole, _removed(replay.weave))
+
+
+def _removed(weave: Weave) -> dict[str, MadeEdit]:
+    lines = list(weave.every_line())
+    gone = {_core(line.text): line.author for line in lines if line.removed_by and line.author and line.text}
+    others = {_core(line.text) for line in lines if line.text and not line.author} if gone else set()
+    return {core: author for core, author in gone.items() if core not in others and substance(core) >= TELLING}
+
+
+def _core(line: str) -> str:
+    return line.strip().removeprefix("\ufeff")
 
 
 def _follow_moves(weave: Weave, turn: str) -> None:

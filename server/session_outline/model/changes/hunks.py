@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from ..edits import Doubt, Hunk, Replacement, side_of, split_lines
+from ..edits import Doubt, Hunk, Replacement, split_lines
 from .locate import Overlap, fits, known_count, likeness, overlap
 from .made import MadeEdit
 from .spelling import TELLING, bare, blurred, substance
@@ -192,11 +192,11 @@ class Patcher:
 
 
 def _side(hunk: Hunk, sign: str) -> list[Line]:
-    doubt = Doubt.NONE if hunk.doubt == Doubt.TRAILING else hunk.doubt
-    lines = [Line(text, doubt) for text in side_of([hunk], "-" if sign == "-" else "+")]
-    if lines and hunk.lines[-1][0] in (sign, " "):
-        lines[-1].doubt = hunk.doubt
-    return lines
+    doubts = [hunk.doubt] * len(hunk.lines)
+    if hunk.doubt == Doubt.TRAILING:
+        sure = max((index for index, line in enumerate(hunk.lines) if line.strip()), default=0)
+        doubts[:sure] = [Doubt.NONE] * sure
+    return [Line(line[1:], doubt) for line, doubt in zip(hunk.lines, doubts, strict=True) if line[0] in (sign, " ")]
 
 
 def _with_tabs(present: list[Line], new: list[Line], replacements: tuple[Replacement, ...]) -> list[Line]:

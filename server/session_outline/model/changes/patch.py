@@ -52,6 +52,12 @@ def patch_of(
     return Patch(head + hunks, list(dict.fromkeys(flaws)))
 
 
+def unified_diff(before: str, after: str) -> str:
+    """The hunks of two texts, for reading."""
+    old, new = ([bare(line) + "\n" for line in split_lines(text)] for text in (before, after))
+    return "".join(_unified(old, new, 0, 0, keeps_last=False))
+
+
 def _flaws(change: FileChange, replay: Replay) -> Iterator[str]:
     if change.incomplete:
         yield "the transcript does not have all of the lines that changed, so git apply may refuse it"
@@ -146,6 +152,8 @@ def _near(found: list[Difference]) -> list[list[Difference]]:
 
 
 def _range(start: int, size: int) -> str:
+    if size == 1:
+        return str(start + 1)
     return f"{start + 1 if size else start},{size}"
 
 

@@ -1,6 +1,6 @@
 """A file's edits, applied in order to all that is known of it."""
 
-from ..edits import Doubt, Text, split_lines
+from ..edits import Text, split_lines
 from .hunks import Patcher
 from .made import MadeEdit
 from .weave import Hand, Line, Weave
@@ -40,7 +40,9 @@ class Replay:
             self._give_up_on_unseen(made)
         self._last, self.exists = made, edit.kind != "delete"
         patcher = Patcher(self.weave, made, same_turn)
-        if edit.hunks and not (edit.after and self.weave.is_whole):
+        # Since the last turn the user may have changed the file, which only the hunks would tell from this edit.
+        is_known = self.weave.is_whole and (same_turn or edit.before is not None)
+        if edit.hunks and not (edit.after and is_known):
             patcher.apply_hunks()
             if edit.after:
                 self._see(edit.after, made)
@@ -112,9 +114,6 @@ class Replay:
 
     def _rewrite(self, lines: list[Line], by: Hand, copied: bool = False) -> None:
         self.weave.rewrite(0, len(self.weave.lines), lines, by, restoring=copied or by == "other")
-
-    def style_samples(self) -> list[tuple[str, Doubt]]:
-        return [(line, Doubt.ENDING) for line in self.samples]
 
 
 def _whole_lines(old: str, new: str) -> list[str]:

@@ -1,11 +1,11 @@
 """The two ends of a replay, as lists of lines in which None is an unknown line."""
 
 from collections.abc import Sequence
-from itertools import chain, groupby
+from itertools import groupby
 
 from ..edits import Doubt
 from .replay import Replay
-from .spelling import Style
+from .spelling import Indentation, bare, mostly_crlf
 from .weave import Line
 
 GAP = "⋯\n"
@@ -18,7 +18,7 @@ def as_left(replay: Replay) -> tuple[Side, Side]:
     """The file as the agent left it, and as that would be without the agent's edits."""
     lines = replay.weave.every_line()
     before = [line for line in lines if line.added_by != "agent" and line.removed_by != "other"]
-    return _spelt(before, replay), _spelt(replay.weave.lines, replay)
+    return _spelt(before, replay.weave.lines, replay)
 
 
 def as_found(replay: Replay, today: Sequence[str] = ()) -> tuple[Side, Side]:
@@ -29,7 +29,7 @@ def as_found(replay: Replay, today: Sequence[str] = ()) -> tuple[Side, Side]:
     lines = list(replay.weave.every_line())
     before = [line for line in lines if line.added_by is None]
     after = [line for line in lines if _stays(line)]
-    return _spelt(before, replay, today), _spelt(after, replay, today)
+    return _spelt(before, after, replay, today)
 
 
 def is_interleaved(replay: Replay) -> bool:
@@ -66,9 +66,27 @@ def _stays(line: Line) -> bool:
     return line.added_by == "agent" and line.removed_by is None
 
 
-def _spelt(lines: list[Line], replay: Replay, today: Sequence[str] = ()) -> Side:
-    known = [(line.text, line.doubt) for line in lines if line.text is not None]
-    has_endings = any(doubt == Doubt.NONE for _, doubt in known)
-    from_disk = ((line, Doubt.ENDING if has_endings else Doubt.NONE) for line in today)
-    style = Style(chain(from_disk, replay.style_samples(), known))
-    return [style.restored(line.text, line.doubt) if line.text and line.doubt else line.text for line in lines]
+def _spellings(replay: Replay, today: Sequence[str]) -> dict[Line, str]:
+    """For the lines that are in doubt, their likeliest spelling: that of the lines that are not."""
+    lines = [(line, line.text) for line in replay.weave.every_line() if line.text is not None]
+    spelt = {line: text for line, text in lines if line.doubt}
+    if not spelt:
+        return spelt
+    if indented := [line for line, text in spelt.items() if line.doubt == Doubt.TABS and text.startswith("  ")]:
+        indentation = Indentation([*today, *replay.samples, *(text for line, text in lines if line.doubt < Doubt.TABS)])
+        spelt |= {line: indentation.restored(spelt[line]) for line in indented}
+    # Writing a file anew can change its endings, so the lines that it had are judged apart from those that it has.
+    sure = [(line, text) for line, text in lines if not line.doubt]
+    had = mostly_crlf(text for line, text in sure if line.added_by != "agent")
+    has = mostly_crlf(text for line, text in sure if line.removed_by is None)
+    otherwise = mostly_crlf([text for _, text in sure if text.endswith("\n")] or today)
+    for line, text in spelt.items():
+        crlf = has if line.added_by == "agent" else had
+        if (otherwise if crlf is None else crlf) and text.endswith("\n"):
+            spelt[line] = bare(text) + "\r\n"
+    return spelt
+
+
+def _spelt(before: list[Line], after: list[Line], replay: Replay, today: Sequence[str] = ()) -> tuple[Side, Side]:
+    spellings = _spellings(replay, today)
+    return [spellings.get(line, line.text) for line in before], [spellings.get(line, line.text) for line in after]

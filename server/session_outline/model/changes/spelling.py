@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from functools import cached_property
 
 from ..edits import Doubt
 
@@ -37,44 +36,25 @@ def substance(line: str) -> int:
     return sum(len(word) for word in _WORD.findall(line, 0, 200) if word.lower() not in _COMMON_WORDS)
 
 
-class Style:
-    """How a file spells its lines, as far as some of them show."""
+def mostly_crlf(lines: Iterable[str]) -> bool | None:
+    """None if no line has an ending."""
+    ended = [line.endswith("\r\n") for line in lines if line.endswith("\n")]
+    return 2 * sum(ended) > len(ended) if ended else None
 
-    def __init__(self, lines: Iterable[tuple[str, Doubt]]) -> None:
-        self._lines = lines
 
-    @cached_property
-    def _with_tabs(self) -> list[tuple[str, Doubt]]:
-        return [(line, doubt) for line, doubt in self._lines if doubt < Doubt.TABS]
+class Indentation:
+    """How a file is indented, as far as some lines that have their tabs show."""
 
-    @cached_property
-    def _has_crlf(self) -> bool:
-        ended = [line for line, doubt in self._with_tabs if doubt == Doubt.NONE and line.endswith("\n")]
-        return 2 * sum(line.endswith("\r\n") for line in ended) > len(ended)
+    def __init__(self, lines: list[str]) -> None:
+        self._spellings = {blurred(line, Doubt.TABS): bare(line) for line in lines}
+        starts = [line[:2] for line in lines]
+        self._has_tabs = sum(start.startswith("\t") for start in starts) > starts.count("  ")
 
-    @cached_property
-    def _has_tabs(self) -> bool:
-        starts = [line[:2] for line, _ in self._with_tabs]
-        return sum(start.startswith("\t") for start in starts) > starts.count("  ")
-
-    @cached_property
-    def _spellings(self) -> dict[str, str]:
-        return {blurred(line, Doubt.TABS): bare(line) for line, _ in self._with_tabs}
-
-    def restored(self, line: str, doubt: Doubt) -> str:
-        if doubt == Doubt.NONE:
-            return line
-        body = bare(line)
-        ending = line[len(body) :]
-        if doubt == Doubt.TABS and body.startswith("  "):
-            body = self._indented(body)
-        return body + ("\r\n" if ending == "\n" and self._has_crlf else ending)
-
-    def _indented(self, body: str) -> str:
-        known = self._spellings.get(body.rstrip())
-        if known is not None and blurred(known + "|", Doubt.TABS) == body + "|":
-            return known
-        if not self._has_tabs:
-            return body
-        depth = (len(body) - len(body.lstrip(" "))) // 2
-        return "\t" * depth + body[2 * depth :]
+    def restored(self, line: str) -> str:
+        """A line that has two spaces for each leading tab."""
+        rest = line.lstrip(" ")
+        known = self._spellings.get(line.rstrip())
+        if known is not None and rest.strip():
+            return known[: len(known) - len(known.lstrip(" \t"))] + rest.lstrip("\t")
+        depth = (len(line) - len(rest)) // 2 if self._has_tabs else 0
+        return "\t" * depth + line[2 * depth :]

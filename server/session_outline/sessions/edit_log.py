@@ -9,12 +9,9 @@ from ..model.errors import ReplacedError
 from ..model.jobs import Job
 from ..model.paths import comparable, file_name
 from ..model.session import Turn, Work
-from ..system.tail import stamp_at
-from .open_session import OpenSession
+from .open_session import LATE_RESULTS, OpenSession, are_unchanged
 
 _TRIES = 3
-_LATE_RESULTS = 4
-"""A call in one of the last few turns may still get its result, in the lines of a later turn."""
 _TURNS_IN_A_SLICE = 500
 
 
@@ -56,11 +53,11 @@ class EditLog:
         logs: dict[str, _Logged] = {}
         for index, turn in enumerate(turns):
             logged = known.get(turn.key)
-            may_get_results = end != self._transcript_end and index >= len(turns) - _LATE_RESULTS
-            if logged is None or not _holds(logged, turn) or (logged.awaits_results and may_get_results):
+            may_get_results = end != self._transcript_end and index >= len(turns) - LATE_RESULTS
+            if logged is None or not (yield from _holds(logged, turn)) or (logged.awaits_results and may_get_results):
                 logged = yield from self._load(session, turn, logged)
                 yield
-            elif logged.side_files or index % _TURNS_IN_A_SLICE == 0:
+            elif index % _TURNS_IN_A_SLICE == 0:
                 yield
             logs[turn.key] = logged
         if session.restarts != restarts:
@@ -88,10 +85,10 @@ def _extent(turn: Turn) -> tuple[int, int, int]:
     return turn.start, turn.end, turn.revision
 
 
-def _holds(logged: _Logged, turn: Turn) -> bool:
+def _holds(logged: _Logged, turn: Turn) -> Job[bool]:
     if logged.extent != _extent(turn) or (logged.edits and logged.edits[0].rewound != turn.rewound):
         return False
-    return not logged.side_files or all(stamp_at(path) == stamp for path, stamp in logged.side_files.items())
+    return not logged.side_files or (yield from are_unchanged(logged.side_files))
 
 
 def _awaits_results(work: Work) -> bool:

@@ -14,7 +14,7 @@ from .side_files import SideFiles
 from .turn_filter import Matches, TurnFilter
 
 _TRIES = 3
-_LATE_RESULTS = 4
+LATE_RESULTS = 4
 """A call in one of the last few turns may still get its result, in the lines of a later turn."""
 
 
@@ -85,7 +85,7 @@ class OpenSession:
             stamp = stamp_at(self._path) if self._path else None
             yield from self.read()
             restarts, index = self.restarts, self.index_of(key)
-            is_recent = index >= len(self.outline.turns) - _LATE_RESULTS
+            is_recent = index >= len(self.outline.turns) - LATE_RESULTS
             try:
                 work = (yield from self._reader.checked_work(index)).snapshot()
             except ReplacedError:

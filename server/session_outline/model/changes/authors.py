@@ -65,17 +65,20 @@ def _record(edits: Sequence[MadeEdit]) -> _Record:
         for made in of_turn:
             replay.apply(made)
         _follow_moves(replay.weave, turn)
-    lines = replay.weave.lines
+    lines, removed = replay.weave.lines, _removed(replay.weave)
+    for line in lines:
+        if line.added_by == "other" and line.text and not line.author:
+            line.author = removed.get(_core(line.text))
     kept = [line for at, line in enumerate(lines) if line.text is not None or not at or lines[at - 1].text is not None]
     texts, authors = Lines([line.text for line in kept]), [line.author for line in kept]
-    return _Record(texts, authors, replay.weave.is_whole, _removed(replay.weave))
+    return _Record(texts, authors, replay.weave.is_whole, removed)
 
 
 def _removed(weave: Weave) -> dict[str, MadeEdit]:
     lines = list(weave.every_line())
     gone = {_core(line.text): line.author for line in lines if line.removed_by and line.author and line.text}
-    others = {_core(line.text) for line in lines if line.text and not line.author} if gone else set()
-    return {core: author for core, author in gone.items() if core not in others and substance(core) >= TELLING}
+    older = {_core(line.text) for line in lines if line.text and not line.added_by} if gone else set()
+    return {core: author for core, author in gone.items() if core not in older and substance(core) >= TELLING}
 
 
 def _core(line: str) -> str:

@@ -20,6 +20,9 @@ class Replay:
         self.samples: list[str] = []
         """Lines of replaced text, which show how the file is indented."""
         self._last: MadeEdit | None = None
+        self._deleted: list[Line] = []
+        self._seen_in: str | None = None
+        """The turn in which the whole file was last seen."""
         self._unseen: MadeEdit | None = None
         """An edit that only named the file. The next whole text may show what it did."""
 
@@ -39,10 +42,10 @@ class Replay:
         if self._unseen:
             self._give_up_on_unseen(made)
         self._last, self.exists = made, edit.kind != "delete"
+        removals = len(self.weave.removed)
         patcher = Patcher(self.weave, made, same_turn)
         # Since the last turn the user may have changed the file, which only the hunks would tell from this edit.
-        is_known = self.weave.is_whole and (same_turn or edit.before is not None)
-        if edit.hunks and not (edit.after and is_known):
+        if edit.hunks and not (edit.after and self._seen_in == made.turn and self.weave.is_whole):
             patcher.apply_hunks()
             if edit.after:
                 self._see(edit.after, made)
@@ -54,6 +57,9 @@ class Replay:
             self._unseen = made
         if not self.exists:
             self._write([], made)
+            self._deleted = self.weave.removed[removals:]
+        if edit.after or edit.kind == "create":
+            self._seen_in = made.turn
         self.shifted |= patcher.shifted
         self.fragmentary |= patcher.fragmentary
         if edit.hunks and not edit.before:
@@ -64,13 +70,14 @@ class Replay:
             self._unseen = None
             self.weave.replace(0, len(self.weave.lines), [], "other")
             self.weave.ends_here = self.weave.numbered = True
-        elif not made.edit.after:
-            # Someone else has brought it back.
-            self.weave.ends_here, self.shifted = bool(made.edit.before), not made.edit.before
+        elif not made.edit.after and not made.edit.before:
+            # Someone else has brought it back, most likely as it was.
+            self._rewrite([Line(line.text, line.doubt, "other") for line in self._deleted], "other")
+            self.shifted = True
 
     def _see(self, text: Text, made: MadeEdit) -> None:
         """The file is known to be this text now."""
-        weave, unseen = self.weave, self._unseen
+        weave, unseen, self._seen_in = self.weave, self._unseen, made.turn
         if unseen and weave.is_whole and (unseen.turn == made.turn or unseen.edit.kind == "create"):
             author = unseen if unseen.turn == made.turn and not unseen.edit.copied else None
             self._rewrite([Line(line, text.doubt, "agent", author) for line in text.lines], "agent")

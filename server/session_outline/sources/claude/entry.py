@@ -19,6 +19,7 @@ from .files import SessionFiles
 from .folders import is_filed_under, may_be_named
 from .outline import ClaudeParser
 from .reader import ClaudeReader
+from .subagent_files import SubagentFiles
 from .titles import Titles
 from .typed import Machine, Typed, input_of
 
@@ -48,8 +49,8 @@ class ClaudeEntry(FileEntry):
         return ClaudeReader(Tail(self.path), self._files)
 
     def edit_traces(self) -> Job[Traces]:
-        yield from ()
-        return Traces([self.path, *self._files.subagents().values()], EDIT_MARKS)
+        subagents = yield from SubagentFiles(self._files).transcripts()
+        return Traces([self.path, *subagents], EDIT_MARKS)
 
     def summarise_range(self, file: BinaryIO, start: int, end: int) -> Summary | None:
         if start and (self._opened or start > _OPENING_WINDOW):

@@ -4,7 +4,6 @@ from bisect import bisect_right
 from collections import deque
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
 from itertools import groupby
 
 from ...model.damage import records_in
@@ -44,6 +43,7 @@ class ClaudeReader(LineReader[ClaudeParser, ClaudeWorkParser]):
         self._files = files
         self._subagents: Subagents[SubagentReader] = Subagents(0)
         self._raw_search = RawSearch()
+        self._backups = Backups(files.project, files.id) if files else None
         super().__init__(lines)
 
     def new_parser(self) -> ClaudeParser:
@@ -83,9 +83,12 @@ class ClaudeReader(LineReader[ClaudeParser, ClaudeWorkParser]):
         if any(use.call.name in TASK_TOOLS for use in parser.lasting):
             yield from self._tasks.fill(parser.lasting, (yield from self._log.read_to(end)).finished)
         parser.work.usage = total_usage(parser.responses.values())
+        work = parser.work
         if any(use.call.name in DELEGATING_TOOLS for use in parser.lasting):
-            return (yield from self._with_subagents(parser))
-        return parser.work
+            work = yield from self._with_subagents(parser)
+        if self._backups:
+            yield from self._backups.attach(work, self.lines, self.outline.cwd)
+        return work
 
     def _look_ahead(self, parser: ClaudeWorkParser, end: int) -> Job[None]:
         start = max(parser.looked_ahead, parser.work.turn.end)
@@ -154,16 +157,6 @@ class ClaudeReader(LineReader[ClaudeParser, ClaudeWorkParser]):
             with suppress(UnreadableError):
                 responses |= _responses(Tail(path), END)
         return total_usage(responses.values())
-
-    def checked_work(self, index: int) -> Job[Work]:
-        work = yield from super().checked_work(index)
-        if self._backups:
-            yield from self._backups.attach(work, self.lines, self.outline.cwd)
-        return work
-
-    @cached_property
-    def _backups(self) -> Backups | None:
-        return Backups(self._files.project, self._files.id) if self._files else None
 
     def may_have_edited(self, index: int, name: str, since: int) -> Job[bool]:
         turn = self.outline.turns[index]

@@ -33,7 +33,7 @@ with atheris.instrument_imports(include=["session_outline", "markdown_it"]):
     from session_outline.sources.cursor.text_form import text_records
     from session_outline.sources.entire.git import tree_entries
     from session_outline.sources.formats.patches import edit_from_diff, edits_from_patch
-    from session_outline.system.tail import Blob
+    from session_outline.system.lines import Blob
     from transcript import Transcript, encode
 
 

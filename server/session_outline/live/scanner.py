@@ -12,7 +12,7 @@ from ..sessions.blame import Blame
 from ..sessions.catalogue import Contents, SourceCatalogue
 from ..sessions.search_texts import SearchTexts
 from ..sources.interface import Entry, Source
-from ..system.tail import stamp_at
+from ..system.files import stamp_at
 from ..system.watch import MAX_WATCHES, Watcher
 from ..system.workspace import Workspace
 from .job_thread import JobThread

@@ -12,7 +12,7 @@ from ..model.jobs import Job, finish
 from ..model.session import Run, Status, Summary
 from ..sources import open_file
 from ..sources.interface import Discovery, Entry, Source
-from ..system.tail import Stamp
+from ..system.files import Stamp
 from ..system.workspace import Place, Workspace
 from .open_session import OpenSession
 from .pool import SessionPool

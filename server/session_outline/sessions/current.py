@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..system.tail import Stamp
+from ..system.files import Stamp
 from .catalogue import Listing
 
 TOUCH_QUIET = 0.4

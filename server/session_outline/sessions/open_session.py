@@ -9,7 +9,8 @@ from ..model.session import Call, ChangeCursor, Outline, Turn, Usage, Work
 from ..sources import recognise
 from ..sources.formats.jsonl import lines_of
 from ..sources.interface import Entry, Exchanges, Reader
-from ..system.tail import Blob, stamp_at
+from ..system.files import stamp_at
+from ..system.lines import Blob
 from .side_files import SideFiles
 from .turn_filter import Matches, TurnFilter
 

@@ -10,7 +10,7 @@ from ..model.changes import FileChange, changes_of
 from ..model.errors import UnreadableError
 from ..model.jobs import Job
 from ..model.paths import comparable, is_within, join, relative
-from ..system.tail import read_small
+from ..system.files import read_small
 from ..system.workspace import Workspace
 from .catalogue import Listing
 from .edit_log import EditLog, are_same

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 from ..model.jobs import Job
 from ..model.matcher import SEPARATOR, Matcher, fold
 from ..sources.interface import Entry
-from ..system.tail import Stamp
+from ..system.files import Stamp
 from .catalogue import Listing
 from .open_session import are_unchanged
 

@@ -2,7 +2,7 @@
 
 import os
 
-from ..system.tail import Stamp, stamp_at
+from ..system.files import Stamp, stamp_at
 
 _MOST_TURNS = 32
 

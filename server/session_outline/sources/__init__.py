@@ -5,7 +5,8 @@ from itertools import islice
 
 from ..model.errors import RefusalError, UnreadableError
 from ..model.records import Record, decode
-from ..system.tail import Lines, Tail, positioned
+from ..system.lines import Lines, positioned
+from ..system.tail import Tail
 from .claude import ClaudeSource
 from .codex import CodexSource
 from .cursor import CursorSource

@@ -16,7 +16,8 @@ from ..model.paths import comparable
 from ..model.records import Record
 from ..model.screen_text import answer_on_screen
 from ..model.session import Call, Exchange, Outline, Run, Summary, Turn, Usage, Work
-from ..system.tail import Lines, Stamp
+from ..system.files import Stamp
+from ..system.lines import Lines
 from ..system.workspace import Workspace, absolute
 
 

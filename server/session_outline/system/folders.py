@@ -4,7 +4,7 @@ import os
 
 from ..model.errors import UnreadableError
 from ..model.records import Record, decode
-from .tail import Stamp, read_small, stamp_of
+from .files import Stamp, read_small, stamp_of
 
 
 def scan(folder: str, troubles: list[str]) -> list[os.DirEntry[str]]:

@@ -7,7 +7,9 @@ from functools import cache
 from typing import NamedTuple
 
 from ..model.jobs import Job
-from .tail import CHUNK, Bookmark, open_regular, read_at, stamp_at
+from .files import open_regular, read_at, stamp_at
+from .lines import CHUNK
+from .tail import Bookmark
 
 _AS_WRITTEN = re.compile(rb"[\w.-]+")
 """Characters that no JSON writer escapes, and that have one spelling in Unicode."""

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from ..model.errors import UnreadableError
 from ..model.paths import DRIVE, comparable, is_windows, is_within, relative
-from .tail import read_small
+from .files import read_small
 
 Relation = Literal["root", "subfolder", "worktree", "sibling", "previous"]
 """A `sibling` is another checkout of the repository, seen from one of its linked worktrees."""

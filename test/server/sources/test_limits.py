@@ -9,7 +9,7 @@ from rollout import Rollout, zstd
 from session_outline.model.session import UNREADABLE_PROMPT
 from session_outline.render.facts import MAX_IMAGE
 from session_outline.sources.codex.archives import MAX_UNPACKED
-from session_outline.system.tail import MAX_LINE
+from session_outline.system.lines import MAX_LINE
 from transcript import PNG, Transcript, encode, image
 
 pytestmark = linux_only

@@ -11,7 +11,8 @@ from outlines import read_all, reader_of, work_at
 from rollout import Rollout
 from session_outline.model.changes import changes
 from session_outline.sources import recognise
-from session_outline.system.tail import Blob, Tail
+from session_outline.system.lines import Blob
+from session_outline.system.tail import Tail
 from transcript import Transcript, encode, image, text
 
 TRAPS = [

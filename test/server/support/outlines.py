@@ -6,7 +6,7 @@ import pytest
 
 from session_outline.model.jobs import finish
 from session_outline.sources import recognise
-from session_outline.system.tail import Blob
+from session_outline.system.lines import Blob
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")

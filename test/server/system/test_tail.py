@@ -8,7 +8,7 @@ import pytest
 from outlines import pairs, posix_only, read_all, work_at
 from session_outline import UnreadableError, read_session
 from session_outline.sources.claude.reader import ClaudeReader
-from session_outline.system import tail
+from session_outline.system import lines, tail
 from transcript import Transcript
 
 
@@ -69,8 +69,8 @@ def test_the_outline_matches_the_file_as_it_now_is(path, fault):
 
 
 def test_a_line_past_the_limit_alone_is_refused(path, monkeypatch):
-    monkeypatch.setattr(tail, "MAX_LINE", 2 * tail.CHUNK)
-    reader = following(path, Transcript().user("A").bash("cat", "x" * 4 * tail.CHUNK).say("a").turn("B", "b"))
+    monkeypatch.setattr(lines, "MAX_LINE", 2 * lines.CHUNK)
+    reader = following(path, Transcript().user("A").bash("cat", "x" * 4 * lines.CHUNK).say("a").turn("B", "b"))
     assert pairs(reader.outline) == [("A", "a"), ("B", "b")]
     assert reader.outline.problems == {"line longer than 64 MB": 1}
     assert work_at(reader, 0).calls[0].outcome == "pending"
@@ -84,8 +84,8 @@ def test_deep_nesting_is_a_counted_problem(path):
 @pytest.mark.parametrize("size", [1, 2, 3, 7, 100])
 @pytest.mark.parametrize("data", [b"", b"\n", b"a\n\nbcd\nefghij\n", b"ab\ncd"])
 def test_backward_is_forward_reversed(data, size):
-    ahead = list(tail.positioned(tail.forward(io.BytesIO(data), 0, len(data), size)))
-    assert list(tail.backward(io.BytesIO(data), 0, len(data), size)) == ahead[::-1]
+    ahead = list(lines.positioned(lines.forward(io.BytesIO(data), 0, len(data), size)))
+    assert list(lines.backward(io.BytesIO(data), 0, len(data), size)) == ahead[::-1]
     assert [line for _, line in ahead] == data.splitlines(keepends=True)
 
 

@@ -11,8 +11,9 @@ from cachetools import LRUCache
 from ...model.errors import UnreadableError
 from ...model.jobs import Job
 from ...model.records import Record, decode, mapping, string
+from ...system.files import open_regular, stamp_at
 from ...system.folders import read_note, scan
-from ...system.tail import MAX_LINE, forward, open_regular, positioned, stamp_at
+from ...system.lines import MAX_LINE, forward, positioned
 from .dialogs import result_text
 from .session_folder import MAX_NOTE
 

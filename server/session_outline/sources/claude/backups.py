@@ -14,8 +14,9 @@ from ...model.jobs import Job
 from ...model.paths import comparable, join
 from ...model.records import Record, decode, mapping, string
 from ...model.session import Call, Turn, Work
+from ...system.files import read_small
 from ...system.folders import lies_inside
-from ...system.tail import Lines, read_small
+from ...system.lines import Lines
 from .edits import EDIT_TOOLS
 
 _MAX_BACKUP = 16 << 20

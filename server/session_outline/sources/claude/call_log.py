@@ -5,7 +5,7 @@ from collections import deque
 
 from ...model.damage import records_in
 from ...model.jobs import Job
-from ...system.tail import Lines, positioned
+from ...system.lines import Lines, positioned
 from .pairing import Pairing
 from .tools import LASTING_TOOLS
 

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from ...model.errors import UnreadableError
 from ...model.jobs import Job, in_one_slice
 from ...model.records import Record, string
-from ...system.tail import Blob, Tail
+from ...system.lines import Blob
+from ...system.tail import Tail
 from ..formats.jsonl import lines_of
 from ..subagents import Subagents
 from . import workflows

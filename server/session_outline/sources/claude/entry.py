@@ -9,7 +9,9 @@ from ...model.damage import records_in
 from ...model.jobs import Job
 from ...model.records import Record, decode, moment, string
 from ...model.session import Summary
-from ...system.tail import END, Stamp, Tail, backward, forward, open_regular, positioned
+from ...system.files import Stamp, open_regular
+from ...system.lines import END, backward, forward, positioned
+from ...system.tail import Tail
 from ...system.workspace import Workspace
 from ..formats.jsonl import FileEntry
 from ..interface import Traces

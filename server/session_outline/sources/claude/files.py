@@ -5,8 +5,9 @@ import os
 from ...model.errors import UnreadableError
 from ...model.jobs import finish
 from ...model.records import string
+from ...system.files import read_small
 from ...system.folders import read_note, scan
-from ...system.tail import MAX_LINE, read_small
+from ...system.lines import MAX_LINE
 from .session_folder import MAX_NOTE, SessionFolder
 from .subagent_files import SubagentFiles
 

@@ -10,8 +10,9 @@ from ...model.damage import records_in
 from ...model.errors import UnreadableError
 from ...model.jobs import Job
 from ...model.session import Call, Exchange, Usage, Work, total_usage
+from ...system.lines import END, Lines, positioned
 from ...system.raw_search import RawSearch
-from ...system.tail import END, Lines, Tail, positioned
+from ...system.tail import Tail
 from ..formats.jsonl import LineReader
 from ..interface import Exchanges
 from ..subagents import Subagents

@@ -6,9 +6,9 @@ import re
 from ...model.errors import UnreadableError
 from ...model.records import Record, count, decode, moment, string
 from ...model.session import Run, Status
+from ...system.files import Stamp, read_small
 from ...system.folders import scan, stamp_inside
 from ...system.processes import is_alive
-from ...system.tail import Stamp, read_small
 
 SESSION_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,127}")
 _NAME = re.compile(r"\d+\.json")

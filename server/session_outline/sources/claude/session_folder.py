@@ -6,8 +6,8 @@ import threading
 from cachetools import TTLCache
 
 from ...model.jobs import Job
+from ...system.files import stamp_at
 from ...system.folders import lies_inside, scan
-from ...system.tail import stamp_at
 
 MAX_NOTE = 1 << 20
 

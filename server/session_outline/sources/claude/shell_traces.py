@@ -1,8 +1,8 @@
 """Telling from a turn's bytes whether one of its commands may have changed a file, which the outline does not say."""
 
 from ...model.jobs import Job
+from ...system.lines import Lines
 from ...system.raw_search import Clue
-from ...system.tail import Lines
 from .edits import SHELL_MARKS
 
 

@@ -6,8 +6,9 @@ from weakref import WeakValueDictionary
 from ...model.jobs import Job
 from ...model.records import Record
 from ...model.session import Run
+from ...system.files import open_regular
 from ...system.folders import scan, stamp_inside
-from ...system.tail import Lines, open_regular
+from ...system.lines import Lines
 from ...system.workspace import Workspace
 from ..interface import Discovery, Entry, Panel, Reader, Setup, Source
 from .entry import ClaudeEntry

@@ -4,7 +4,7 @@ import os
 from collections.abc import Container
 
 from ...model.jobs import Job
-from ...system.tail import stamp_at
+from ...system.files import stamp_at
 from .agent_folder import AgentFolder, listed
 from .session_folder import SessionFolder
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from ...model.errors import UnreadableError
 from ...model.records import Record, mapping, moment, string
 from ...model.session import USED, Segment, Turn, Usage, Work, total_usage
-from ...system.tail import Batch, Lines
+from ...system.lines import Batch, Lines
 from ..formats.jsonl import LineReader
 from .dialogs import result_text
 from .outline import ClaudeParser

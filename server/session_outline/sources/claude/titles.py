@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from ...model.damage import records_in
 from ...model.jobs import Job
 from ...model.records import Record, string
-from ...system.tail import Batch
+from ...system.lines import Batch
 
 _UUID = re.compile(rb'"uuid"\s*:\s*"([^"]*)"')
 

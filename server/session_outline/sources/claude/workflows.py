@@ -7,7 +7,8 @@ from ...model.errors import UnreadableError
 from ...model.jobs import Job
 from ...model.records import Record, decode, pretty, string
 from ...model.session import Call, Outcome, Work
-from ...system.tail import END, Tail, positioned
+from ...system.lines import END, positioned
+from ...system.tail import Tail
 from .agent_folder import AgentFolder, note_of
 
 _HARNESS = "[Workflow harness"

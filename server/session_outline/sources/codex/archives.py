@@ -7,7 +7,8 @@ from typing import BinaryIO, cast
 
 from ...model.errors import UnreadableError
 from ...model.jobs import Job
-from ...system.tail import CHUNK, END, Batch, Stamp, forward, open_regular
+from ...system.files import Stamp, open_regular
+from ...system.lines import CHUNK, END, Batch, forward
 
 MAX_UNPACKED = 512 << 20
 _PIECE = 128 << 10

@@ -8,7 +8,8 @@ from ...model.errors import UnreadableError
 from ...model.jobs import Job, finish
 from ...model.records import moment
 from ...model.session import Summary
-from ...system.tail import Stamp, backward
+from ...system.files import Stamp
+from ...system.lines import backward
 from ...system.workspace import Workspace
 from ..formats.jsonl import FileEntry
 from .archives import unpacked_ending

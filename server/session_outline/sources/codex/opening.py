@@ -6,7 +6,8 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from ...model.errors import UnreadableError
-from ...system.tail import END, Batch, Stamp, forward, positioned
+from ...system.files import Stamp
+from ...system.lines import END, Batch, forward, positioned
 from ..formats.opening import first_prompt, read_to_first_prompt
 from .reader import CodexReader
 from .rollouts import Rollout

@@ -9,7 +9,8 @@ from ...model.errors import UnreadableError
 from ...model.jobs import Job, finish
 from ...model.records import Record, mapping
 from ...model.session import Usage, Work, total_usage
-from ...system.tail import Lines, stamp_at
+from ...system.files import stamp_at
+from ...system.lines import Lines
 from ..formats.jsonl import LineReader
 from ..subagents import Subagents
 from .children import error_of, first_own_turn, turn_of_follow_up, typed_turns, with_typed_turns

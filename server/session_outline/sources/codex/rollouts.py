@@ -11,7 +11,9 @@ from typing import BinaryIO, NamedTuple
 from ...model.damage import records_in
 from ...model.errors import UnreadableError
 from ...model.records import Record, count, decode, mapping, mappings, moment, string
-from ...system.tail import END, Batch, Lines, Stamp, Tail, forward, open_regular, positioned
+from ...system.files import Stamp, open_regular
+from ...system.lines import END, Batch, Lines, forward, positioned
+from ...system.tail import Tail
 from .archives import Archive, unpacked
 
 NAME = re.compile(r"rollout-[\dT-]{19}-([0-9A-Fa-f-]{36})(?:_([0-9A-Fa-f-]{36}))?\.jsonl(\.zst)?")

@@ -7,7 +7,8 @@ from pathlib import PurePath
 from ...model.errors import UnreadableError
 from ...model.jobs import Job, finish
 from ...model.records import Record
-from ...system.tail import Lines, open_regular
+from ...system.files import open_regular
+from ...system.lines import Lines
 from ...system.workspace import Workspace
 from ..formats.resuming import is_resumable
 from ..interface import Discovery, Entry, Reader, Setup, Source

@@ -9,8 +9,10 @@ from itertools import pairwise
 from ...model.errors import UnreadableError
 from ...model.jobs import Job
 from ...model.records import decode, string
+from ...system.files import Stamp, stamp_at
 from ...system.folders import scan, stamp_inside
-from ...system.tail import END, Lines, Stamp, Tail, stamp_at
+from ...system.lines import END, Lines
+from ...system.tail import Tail
 from .rollouts import NAME, History, Rollout
 
 _CLOCK_SLACK = 1.0

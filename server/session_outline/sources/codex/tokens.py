@@ -3,7 +3,7 @@
 from ...model.damage import records_in
 from ...model.records import Record, count, mapping, string
 from ...model.session import Usage
-from ...system.tail import Lines, positioned
+from ...system.lines import Lines, positioned
 from .events import kind_and_body
 
 _FIELDS = ("input_tokens", "output_tokens", "cached_input_tokens", "cache_write_input_tokens")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from zlib import crc32
 
 from ...model.session import UNREADABLE_PROMPT, Outline, Turn
-from ...system.tail import END
+from ...system.lines import END
 
 _UUID_LENGTH = 32
 

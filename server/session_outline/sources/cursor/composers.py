@@ -6,7 +6,7 @@ from zlib import crc32
 from ...model.jobs import Job, in_one_slice
 from ...model.records import decode, mapping, moment, string, strings
 from ...model.session import Status, Summary
-from ...system.tail import Stamp
+from ...system.files import Stamp
 from ...system.workspace import Workspace
 from ..interface import Entry
 from . import database

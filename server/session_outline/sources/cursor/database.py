@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 from urllib.parse import quote
 
 from ...model.errors import UnreadableError
-from ...system.tail import open_regular
+from ...system.files import open_regular
 
 if TYPE_CHECKING:
     import sqlite3

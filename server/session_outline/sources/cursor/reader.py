@@ -8,7 +8,7 @@ from ...model.errors import UnreadableError
 from ...model.jobs import Job, finish
 from ...model.records import string, strings
 from ...model.session import Call, Image, Outline, Todo, Usage, Work, total_usage
-from ...system.tail import stamp_at
+from ...system.files import stamp_at
 from ..interface import Reader
 from ..subagents import Subagents
 from . import database

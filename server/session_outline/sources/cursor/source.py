@@ -12,8 +12,9 @@ from zlib import crc32
 from ...model.errors import UnreadableError
 from ...model.jobs import Job
 from ...model.records import Record
+from ...system.files import Stamp, open_regular
 from ...system.folders import lies_inside, scan, stamp_inside
-from ...system.tail import Lines, Stamp, open_regular
+from ...system.lines import Lines
 from ...system.workspace import Workspace, absolute
 from ..formats.resuming import is_resumable
 from ..interface import Discovery, Entry, Reader, Setup, Source

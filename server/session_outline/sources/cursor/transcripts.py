@@ -10,8 +10,10 @@ from ...model.errors import UnreadableError
 from ...model.jobs import Job
 from ...model.records import Record, mapping, string
 from ...model.session import USED, Summary, Work
+from ...system.files import Stamp, open_regular, stamp_at
 from ...system.folders import scan
-from ...system.tail import MAX_LINE, Batch, Lines, Stamp, Tail, forward, open_regular, stamp_at
+from ...system.lines import MAX_LINE, Batch, Lines, forward
+from ...system.tail import Tail
 from ..formats.jsonl import lines_of
 from ..formats.messages import MessageParser, MessageReader, UserText, as_blocks
 from ..formats.opening import read_to_first_prompt

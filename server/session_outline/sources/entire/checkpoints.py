@@ -9,8 +9,8 @@ from typing import NamedTuple, TypeVar
 from ...model.errors import UnreadableError
 from ...model.jobs import Job
 from ...model.records import Record, count, decode, mapping, moment, string
+from ...system.files import read_small, stamp_of
 from ...system.folders import scan
-from ...system.tail import read_small, stamp_of
 from .git import Git, tree_entries
 from .prompts import read_user, stored_prompts
 

@@ -7,7 +7,8 @@ from zlib import crc32
 from ...model.errors import UnreadableError
 from ...model.jobs import Job, finish
 from ...model.session import Outline, Summary, Usage, Work
-from ...system.tail import Blob, Lines, Stamp
+from ...system.files import Stamp
+from ...system.lines import Blob, Lines
 from ..interface import Entry, Reader
 from .checkpoints import Repository, Snapshot
 from .compact import CompactReader

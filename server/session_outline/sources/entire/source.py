@@ -5,7 +5,9 @@ import os
 from ...model.jobs import Job
 from ...model.records import Record
 from ...model.session import Summary
-from ...system.tail import Lines, Stamp, Tail, open_regular
+from ...system.files import Stamp, open_regular
+from ...system.lines import Lines
+from ...system.tail import Tail
 from ...system.workspace import Workspace, absolute, git_folder
 from ..interface import Discovery, Entry, Reader, Setup, Source
 from .checkpoints import Repository

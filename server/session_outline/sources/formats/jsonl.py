@@ -14,17 +14,9 @@ from ...model.errors import UnreadableError
 from ...model.jobs import Job
 from ...model.records import MAX_VALUES, Record, decode, is_too_dense, moment
 from ...model.session import Outline, Summary, Work, ignored, problem
-from ...system.tail import (
-    MAX_LINE,
-    NOT_LINES,
-    Batch,
-    Bookmark,
-    Lines,
-    Stamp,
-    backward,
-    open_regular,
-    positioned,
-)
+from ...system.files import Stamp, open_regular
+from ...system.lines import MAX_LINE, NOT_LINES, Batch, Lines, backward, positioned
+from ...system.tail import Bookmark
 from ..interface import Entry, Reader
 
 NOT_A_RECORD = problem("not a JSON object")

@@ -6,7 +6,7 @@ from outlines import pairs, reader_of, steps, turns, work_at
 from session_outline.model.jobs import finish
 from session_outline.model.session import UNREADABLE_PROMPT
 from session_outline.sources.claude.entry import ClaudeEntry
-from session_outline.system.tail import stamp_at
+from session_outline.system.files import stamp_at
 from transcript import START, Transcript, encode, image, text
 
 LONG = "def f(): return {'a': [1]}\n" * 400

@@ -9,7 +9,8 @@ from project import SHARED
 from session_outline.model.session import Exchange, Todo
 from session_outline.sources.claude.entry import ClaudeEntry
 from session_outline.sources.claude.subagent_reader import SubagentReader
-from session_outline.system.tail import Blob, stamp_at
+from session_outline.system.files import stamp_at
+from session_outline.system.lines import Blob
 from transcript import encode
 
 pytestmark = pytest.mark.skipif(not SHARED.is_dir(), reason="there is no ../shared")

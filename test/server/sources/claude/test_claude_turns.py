@@ -9,7 +9,7 @@ from session_outline.model.jobs import finish
 from session_outline.model.session import BEFORE_FIRST_PROMPT
 from session_outline.render.facts import shown_segments
 from session_outline.sources.claude.entry import ClaudeEntry
-from session_outline.system.tail import stamp_at
+from session_outline.system.files import stamp_at
 from transcript import CWD, START, Transcript
 
 NOTICE = "<task-notification>\n<summary>Agent finished</summary>\n</task-notification>"

@@ -3,9 +3,9 @@
 import os
 import time
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -76,7 +76,8 @@ class _TurnFields(NamedTuple):
 class Turn(_TurnFields):
     """A tuple of five fields. `files` and `commits` are not among them, and read the transcript on first use."""
 
-    _load: Callable[[], tuple[list[ChangedFile], list[Commit]]] | None = None
+    _session: OpenSession | None = None
+    _key = ""
 
     @property
     def files(self) -> list[ChangedFile]:
@@ -88,7 +89,7 @@ class Turn(_TurnFields):
 
     @cached_property
     def _did(self) -> tuple[list[ChangedFile], list[Commit]]:
-        return self._load() if self._load else ([], [])
+        return _did_in(self._session, self._key) if self._session else ([], [])
 
     def __getstate__(self) -> dict[str, object]:
         """A copy or a pickle cannot take the open session along."""
@@ -109,8 +110,9 @@ class Session:
         self.branches: list[str] = list(outline.branches)
         self.turns: list[Turn] = []
         for turn in outline.turns:
-            self.turns.append(Turn(turn.prompt, turn.kind, turn.answer, turn.rewound, _datetime(turn.time)))
-            self.turns[-1]._load = partial(_did_in, session, turn.key)
+            made = Turn._make((turn.prompt, turn.kind, turn.answer, turn.rewound, _datetime(turn.time)))
+            made._session, made._key = session, turn.key
+            self.turns.append(made)
         self.problems: dict[str, int] = outline.problems
         """The lines that could not be read, counted by reason."""
 

@@ -2,11 +2,10 @@
 
 import re
 import sys
-from collections.abc import Callable
-from functools import cache
 from typing import NamedTuple
 
 from ..model.jobs import Job
+from .byte_search import find
 from .files import open_regular, read_at, stamp_at
 from .lines import CHUNK
 from .tail import Bookmark
@@ -28,7 +27,7 @@ class Clue(NamedTuple):
 
     def is_in(self, lines: bytes, end: int | None = None) -> bool:
         """`lines` are whole ones, up to `end`."""
-        find, end = _finder(), len(lines) if end is None else end
+        end = len(lines) if end is None else end
         if not self.needle:
             return not self.marks or any(find(lines, mark, 0, end) >= 0 for mark in self.marks)
         folded, needle = (lines.lower(), self.needle.lower()) if _IGNORES_CASE else (lines, self.needle)
@@ -66,13 +65,3 @@ class RawSearch:
                 yield
         self._known[path, clue] = bookmark, start, found
         return found
-
-
-@cache
-def _finder() -> Callable[[bytes, bytes, int, int], int]:
-    try:
-        from stringzilla import find
-    except ImportError:  # The VSIX has no build of it for this interpreter.
-        return bytes.find
-    finder: Callable[[bytes, bytes, int, int], int] = find
-    return finder

@@ -8,6 +8,7 @@ A line that it does not match is parsed whole.
 import re
 from collections.abc import Iterable
 
+from ...system.byte_search import find
 from .edits import EDIT_TOOLS
 from .tools import DELEGATING_TOOLS, PLAN_TOOLS
 
@@ -47,7 +48,7 @@ HEAD = re.compile(
                           | thinking","thinking":"(?P<thinking>)
                         )
                 )
-              | (?<=,"type":"progress","data":)(?P<progress>)
+              | (?<=,"type":"progress","data":)(?:\{"type":"\w+_progress")?(?P<progress>)
               | (?<=,"attachment":)\{"type":"(?!queued_command")(?P<attachment>)
             )
           | true,(?P<sidechain>)
@@ -78,27 +79,47 @@ RESPONSE = HEAD.groupindex["response"]
 BLOCK = HEAD.groupindex["block"]
 CALL_ID = HEAD.groupindex["call_id"]
 
-_RECORD_START = rb'parentUuid"|type":"(?:[a-z]++-[a-z-]++|mode|relocated|summary|tag)"'
-ANOTHER_RECORD = re.compile(rb'\{"(?:%b)' % _RECORD_START)
-"""After a line's head, it means that the line may have been cut short and another record appended.
+_BOOKKEEPING_START = re.compile(rb'\{"type":"(?:[a-z]++-[a-z-]++|mode|relocated|summary|tag)"')
+_TYPE = b'"type":"'
+_TYPES_IN_RESULTS = tuple(
+    b'%b%b"' % (_TYPE, name) for name in b"text update create image base64 file_unchanged tool_reference".split()
+)
 
-Quotes are escaped inside strings, so no text can hold it.
-"""
-ANOTHER_RESULT = re.compile(rb'\{"(?:%b|tool_use_id"|type":"tool_result")' % _RECORD_START)
-"""The same, or a second result in one record."""
+
+def has_another_record(line: bytes, start: int) -> bool:
+    """Whether the line may have been cut short after `start`, and another record appended.
+
+    Quotes are escaped inside strings, so no text can look like the start of one.
+    """
+    if find(line, b'{"parentUuid"', start) >= 0:
+        return True
+    while (start := find(line, b'{"type":"', start)) >= 0:
+        if _BOOKKEEPING_START.match(line, start):
+            return True
+        start += 1
+    return False
+
+
+def is_one_result(line: bytes, start: int) -> bool:
+    """Whether no other result or record follows `start`. Each would have a type, so one search finds them all."""
+    while (start := find(line, _TYPE, start)) >= 0:
+        if not line.startswith(_TYPES_IN_RESULTS, start):
+            return False
+        start += 1
+    return True
 
 
 def head_of(line: bytes) -> int | None:
     """The kind of a line, or None if it has to be parsed to tell."""
     head = HEAD.match(line)
-    return head.lastindex if head and not ANOTHER_RECORD.search(line, head.end()) else None
+    return head.lastindex if head and not has_another_record(line, head.end()) else None
 
 
 def without_images(line: bytes) -> bytes:
     """The line with its base64 payloads cut out."""
     parts = []
     at = 0
-    while (found := line.find(b'"data":"', at)) >= 0:
+    while (found := find(line, b'"data":"', at)) >= 0:
         start = found + len(b'"data":"')
         end = line.find(b'"', start)
         if end < 0 or line.endswith(b"\\", 0, end) or not line.endswith((b",", b"{"), 0, found):

@@ -50,8 +50,13 @@ class ClaudeReader(LineReader[ClaudeParser, ClaudeWorkParser]):
     def new_parser(self) -> ClaudeParser:
         self._leaves: dict[str, bool] = {}
         self._log, self._tasks = CallLog(self.lines), TaskHistory()
-        self._caller = Caller(Roster(), lambda: self._log.read_to(self.end))
+        self._roster = Roster()
         return ClaudeParser()
+
+    @property
+    def _caller(self) -> Caller:
+        """It is not kept, as a reader in a cycle would hold its memory until the next full collection."""
+        return Caller(self._roster, lambda: self._log.read_to(self.end))
 
     def new_work_parser(self, index: int) -> ClaudeWorkParser:
         return ClaudeWorkParser(self.outline.turns[index], self.parser.first_at, Pairing())

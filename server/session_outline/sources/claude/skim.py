@@ -1,17 +1,15 @@
 """The fast pass: the outline that parsing every line gives, from as few of their bytes as will do.
 
-A crash can leave two records on one line, so a line is skipped only if no other record starts in it. Long results are
-most of the bytes. Their middle is not searched where their ending shows that no other kind of record was appended.
+A crash can leave two records on one line, so a line is skipped only if no other record starts in it.
 """
 
 import re
 
 from ...model.records import decode
 from ...model.session import USED, ignored
+from ...system.byte_search import find, rfind
 from ..formats.jsonl import Parser
 from .heads import (
-    ANOTHER_RECORD,
-    ANOTHER_RESULT,
     ATTACHMENT,
     BLOCK,
     BOOKS,
@@ -24,6 +22,8 @@ from .heads import (
     RESULT,
     SIDECHAIN,
     TEXT,
+    has_another_record,
+    is_one_result,
     without_images,
 )
 from .replies import NO_RESPONSE, Replies, Said
@@ -35,14 +35,8 @@ IGNORED = {
     BOOKS: ignored("bookkeeping"),
 }
 _CALLS = frozenset((CALL, EDIT))
-# A search for one byte, given as a number, is many times faster than any other.
-_OPEN_BRACE, _CLOSE_BRACE, _CLOSE_BRACKET, _RETURN = b"{}]\r"
+_CLOSE_BRACE, _RETURN = b"}\r"
 _LONG_LINE = 32 << 10
-_ENDING = 1500
-"""The fields that follow a message fit in so many bytes, and so does a whole result that the program makes up."""
-_LONG_RESULT = 2 * _ENDING
-_PARENT = slice(len(b'{"parentUuid":'), len(b'{"parentUuid":"00000000-0000-0000-0000-000000000000"'))
-_PROMPT_ENDINGS = (b'"}', b'"}]}', b"}}]}")
 
 _NEXT_BLOCK = b'"type":"t'
 """Opens a `text`, `thinking` or `tool_use` block. A line nearly always has one block, but may have more."""
@@ -54,24 +48,22 @@ _AFTER_MESSAGE = re.compile(rb',"type":"assistant","uuid":"([\w-]++)"')
 
 def skim(parser: Parser, replies: Replies, lines: list[bytes], at: int) -> None:
     skipped = [0] * (HEAD.groups + 1)
-    ledger, another_result, another_record = parser.outline.ledger, ANOTHER_RESULT.search, ANOTHER_RECORD.search
-    needs_records = replies.needs_records
+    ledger, needs_records = parser.outline.ledger, replies.needs_records
     # This loop is most of what a user waits for, so its usual paths make no call that they can do without.
     for line, head in zip(lines, map(HEAD.match, lines), strict=True):
         size, kind = len(line), 0
         if head is None or (line[-2] != _CLOSE_BRACE and line[-2] != _RETURN):
             done = False
         elif (kind := head.lastindex or 0) in IGNORED:
-            done = not another_record(line, head.end()) and (kind != ATTACHMENT or line.rfind(_IS_ATTACHMENT) > 0)
+            done = not has_another_record(line, head.end()) and (kind != ATTACHMENT or rfind(line, _IS_ATTACHMENT) > 0)
         elif needs_records:
             done = False
         elif kind == RESULT:
-            start = size - _ENDING if size > _LONG_RESULT and _ends_as_result(line) else head.end()
-            done = not another_result(line, start)
+            done = is_one_result(line, head.end())
             if done and replies.last == "call":
                 replies.last = "result"
         elif kind in _CALLS:
-            done = line.rfind(_IS_ASSISTANT) > line.rfind(_OPEN_BRACE) and line.find(_NEXT_BLOCK, head.end()) < 0
+            done = rfind(line, _IS_ASSISTANT) > rfind(line, b"{") and find(line, _NEXT_BLOCK, head.end()) < 0
             if done:
                 replies.last = "call"
                 if kind == EDIT:
@@ -93,28 +85,15 @@ def skim(parser: Parser, replies: Replies, lines: list[bytes], at: int) -> None:
             ledger[IGNORED.get(kind, USED)] += count
 
 
-def _ends_as_result(line: bytes) -> bool:
-    """Whether a long line ends as only a tool's result does. Then it is enough to search its ending."""
-    start = len(line) - _ENDING
-    if (source := line.rfind(b',"sourceToolAssistantUUID":', start)) > 0:
-        # Since 2.1, a result names the record of its call at both ends.
-        return line.startswith(line[_PARENT], source + len(b',"sourceToolAssistantUUID":'))
-    uuid = line.rfind(b',"uuid":"', start)
-    if uuid < 0:
-        # Any other message has its uuid near its end, and bookkeeping does not end in an object.
-        return line.endswith(b"}}\n")
-    return line[uuid - 1] == _CLOSE_BRACE and not line.endswith(_PROMPT_ENDINGS, 0, uuid)
-
-
 def _skim_words(replies: Replies, line: bytes, head: re.Match[bytes], at: int) -> bool:
     """Parse only the block, if the line has just the one and is an ordinary new message."""
     start = head.end(BLOCK)
-    end = line.find(b'"}]', line.find(_CLOSE_BRACKET, start) - 2) + 2
-    rest = _AFTER_MESSAGE.match(line, line.rfind(_IS_ASSISTANT))
-    if rest is None or rest.start() < line.rfind(_OPEN_BRACE) or line.find(b"isApiError", rest.end()) >= 0:
+    end = find(line, b'"}]', start) + 2
+    rest = _AFTER_MESSAGE.match(line, rfind(line, _IS_ASSISTANT))
+    if rest is None or rest.start() < rfind(line, b"{") or find(line, b"isApiError", rest.end()) >= 0:
         return False
     # Another message on the line would have a list of blocks too.
-    if line.rfind(_CLOSE_BRACKET) != end and ANOTHER_RECORD.search(line, end):
+    if rfind(line, b"]") != end and has_another_record(line, end):
         return False
     # If the slice stops inside the text, or spans two blocks, it is no JSON object.
     block = decode(line[start:end])

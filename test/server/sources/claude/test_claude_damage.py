@@ -115,3 +115,14 @@ def test_a_title_appended_to_a_cut_line_outlasts_reading_the_whole_file(tmp_path
     entry = ClaudeEntry(str(path), stamp_at(str(path)))
     finish(entry.resolve_title())
     assert entry.summary().title == "New"
+
+
+@pytest.mark.parametrize("version", ["2.0", "2.1", "details first"])
+@pytest.mark.parametrize("appended", ["result", "bookkeeping"])
+def test_a_long_record_appended_to_a_long_cut_result_is_noticed(version, appended):
+    transcript = result_as_in(version, Transcript().user("A").call("Bash", {}), LONG)
+    if appended == "result":
+        result_as_in(version, transcript, LONG)
+    else:
+        transcript.raw(type="file-history-snapshot", snapshot={"files": LONG})
+    assert reader_of(cut(transcript, 2, 9000)).outline.problems == {"damaged line": 1}

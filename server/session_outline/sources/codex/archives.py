@@ -7,7 +7,7 @@ from typing import BinaryIO, cast
 
 from ...model.errors import UnreadableError
 from ...model.jobs import Job
-from ...system.files import Stamp, open_regular
+from ...system.files import Stamp, open_regular, read_at
 from ...system.lines import CHUNK, END, Batch, forward
 
 MAX_UNPACKED = 512 << 20
@@ -15,6 +15,7 @@ _PIECE = 128 << 10
 
 
 def unpacked_pieces(file: BinaryIO) -> Iterator[bytes]:
+    """All but the last have the same size."""
     try:
         if sys.version_info >= (3, 14):
             from compression import zstd
@@ -49,7 +50,7 @@ class _Unpacked:
 
     def __init__(self, packed: BinaryIO) -> None:
         self._pieces = unpacked_pieces(packed)
-        self._data = bytearray()
+        self._unpacked: list[bytes] = []
         self._at = 0
         self._failure: UnreadableError | None = None
 
@@ -59,18 +60,34 @@ class _Unpacked:
     def read(self, size: int) -> bytes:
         if self._failure:
             raise self._failure
+        first, last = self._at // _PIECE, (self._at + size - 1) // _PIECE
         try:
-            while len(self._data) < self._at + size and (piece := next(self._pieces, b"")):
-                self._data += piece
+            while len(self._unpacked) <= last and (piece := next(self._pieces, b"")):
+                self._unpacked.append(piece)
         except UnreadableError as error:
             self._failure = error
             raise
-        return bytes(memoryview(self._data)[self._at : self._at + size])
+        start = self._at % _PIECE
+        return b"".join(self._unpacked[first : last + 1])[start : start + size]
 
 
 def unpacked(packed: BinaryIO) -> BinaryIO:
     """It serves only for `forward`."""
     return cast(BinaryIO, _Unpacked(packed))
+
+
+class _Reopened(io.RawIOBase):
+    """A file that is open only while it is read, so that Codex can move or delete it."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+        self.at = 0
+
+    def read(self, size: int = -1) -> bytes:
+        with open_regular(self._path) as (file, _):
+            data = read_at(file, self.at, size)
+        self.at += len(data)
+        return data
 
 
 class Archive:
@@ -79,23 +96,23 @@ class Archive:
     def __init__(self, path: str) -> None:
         self._path = path
         self._stamp: Stamp | None = None
-        self._packed = io.BytesIO()
-        self._file = unpacked(self._packed)
-        self._batches: Iterator[Batch] = iter(())
+        self._begin()
+
+    def _begin(self) -> None:
+        self._packed = _Reopened(self._path)
+        self._file = unpacked(cast(BinaryIO, self._packed))
+        self._batches = forward(self._file, 0, END)
 
     @property
     def progress(self) -> float:
-        return self._packed.tell() / self._stamp.size if self._stamp and self._stamp.size else 0.0
+        return self._packed.at / self._stamp.size if self._stamp and self._stamp.size else 0.0
 
     def read(self) -> Batch | None:
-        with open_regular(self._path) as (file, stamp):
-            if self._stamp is None:
-                self._stamp, self._packed = stamp, io.BytesIO(file.read())
-                self._file = unpacked(self._packed)
-                self._batches = forward(self._file, 0, END)
-            elif self._stamp != stamp:
-                self._stamp = None
-                return Batch(0, [], restart=True)
+        with open_regular(self._path) as (_, stamp):
+            earlier, self._stamp = self._stamp, stamp
+        if earlier and earlier != stamp:
+            self._begin()
+            return Batch(0, [], restart=True)
         self._file.read(0)  # A failure stays one.
         return next(self._batches, None)
 

@@ -84,7 +84,7 @@ class CodexEntry(FileEntry):
         if self.rollouts[-1].bare:
             return super().typed_at(line)
         head = HEAD.match(line)
-        if head and head["event"] not in (*PROMPT_EVENTS, *UNDECIDED_EVENTS) and line.find(RECORD_START, 1) < 0:
+        if head and head["event"] not in (*PROMPT_EVENTS, *UNDECIDED_EVENTS) and line.rfind(RECORD_START) == 0:
             return None
         for _, record in reversed(records_in(line)):
             kind, body = kind_and_body(record, bare=False)

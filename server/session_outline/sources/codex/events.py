@@ -27,15 +27,16 @@ _SHELL = re.compile(r"<user_shell_command>\s*<command>\n?(.*?)\n?</command>", re
 
 def kind_and_body(record: Record, bare: bool) -> tuple[str, Record]:
     """Events and items are named as the newest layout names them. The model's side gets `model:` before its type."""
-    kind = string(record.get("type"))
+    kind, body = record.get("type"), record.get("payload")
     if bare:
-        return _bare_kind(kind, record), record
-    body = mapping(record.get("payload"))
+        return _bare_kind(string(kind), record), record
+    if type(body) is not dict:
+        body = {}
+    if kind != "response_item" and kind != "event_msg":
+        return string(kind), body
     inner = string(body.get("type"))
     if kind == "response_item":
         return f"model:{inner}", body
-    if kind != "event_msg":
-        return kind, body
     if inner == "item_completed":
         item = mapping(body.get("item"))
         return string(item.get("type")), {**item, "turn_id": body.get("turn_id")}
@@ -52,6 +53,9 @@ def _bare_kind(kind: str, record: Record) -> str:
 
 
 def text_of(body: Record) -> str:
+    content = body.get("content")
+    if type(content) is list and len(content) == 1 and "summary" not in body and "message" not in body:
+        return string(mapping(content[0]).get("text"))
     if text := string(body.get("message")) or string(body.get("text")):
         return text
     if summary := strings(body.get("summary_text")) or strings(body.get("raw_content")):
@@ -98,8 +102,10 @@ def arguments_of(call: Record) -> object:
 
 
 def image_count(body: Record) -> int:
-    listed = len(strings(body.get("images"))) + len(strings(body.get("local_images")))
-    return listed + sum("image" in string(block.get("type")) for block in mappings(body.get("content")))
+    count = len(strings(body.get("images"))) + len(strings(body.get("local_images")))
+    for block in mappings(body.get("content")):
+        count += "image" in string(block.get("type"))
+    return count
 
 
 def shell_line(text: str) -> tuple[str, str] | None:

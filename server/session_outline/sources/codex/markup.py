@@ -21,8 +21,8 @@ _ESCAPE = re.compile(r'\\(["\\])')
 
 def as_markdown(answer: str) -> str:
     """Markup inside code is an example, and stays."""
-    may_have_directive = ("{" in answer and ("::" in answer or ":codex-" in answer)) or ":::writing" in answer
-    if not may_have_directive and not _SIGN.search(answer):
+    has_directive = "::" in answer or ":codex-" in answer
+    if not has_directive and not ("<" in answer and _SIGN.search(answer)):
         return answer
     text = _MARKUP.sub(_replacement, answer)
     return answer if text == answer else text.strip("\n").rstrip()

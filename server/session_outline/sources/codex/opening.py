@@ -1,16 +1,15 @@
 """A thread's first prompt, which may be in a rollout that it inherits from."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from ...model.errors import UnreadableError
 from ...system.files import Stamp
-from ...system.lines import END, Batch, forward, positioned
-from ..formats.opening import first_prompt, read_to_first_prompt
-from .reader import CodexReader
+from ...system.lines import END, forward, positioned
+from ..formats.opening import first_prompt, has_its_opening
 from .rollouts import Rollout
+from .skimming import SkimmingParser
 from .store import Store
 
 
@@ -28,7 +27,8 @@ _known: WeakKeyDictionary[Rollout, tuple[Stamp, Opening]] = WeakKeyDictionary()
 
 def opening_of(rollouts: list[Rollout], store: Store) -> Opening:
     """`rollouts` are one thread's, oldest first."""
-    opening = _with_inherited(rollouts[0], store)
+    header = rollouts[0].header()
+    opening = _with_inherited(rollouts[0], store) if header and header.base else _own(rollouts[0])
     for rollout in rollouts[1:]:
         if opening.prompt_ordinal is None:
             opening = _joined(opening, _own(rollout))
@@ -62,28 +62,13 @@ def _joined(earlier: Opening, later: Opening) -> Opening:
 
 
 def _own(rollout: Rollout) -> Opening:
-    header = rollout.header()
+    parser = SkimmingParser()
+    outline, parser.header, parser.bare = parser.outline, rollout.header(), rollout.bare
     with rollout.streamed() as file:
-        reader = CodexReader(_OneByOne(positioned(forward(file, rollout.body, END, 8 << 10))))
-        parser = reader.parser
-        parser.header, parser.bare = header, rollout.bare
-        outline = read_to_first_prompt(reader)
+        for at, line in positioned(forward(file, rollout.body, END, 32 << 10)):
+            parser.skim([line], at)
+            if has_its_opening(outline, at):
+                break
     prompt = first_prompt(outline)
     ordinal = parser.turns.origins[outline.turns.index(prompt)].ordinal if prompt else None
     return Opening(outline.name, bool(outline.turns), parser.tracks_tasks, ordinal)
-
-
-class _OneByOne:
-    """`Lines` that come singly, so that none is parsed past the one that is looked for."""
-
-    progress = 0.0
-
-    def __init__(self, lines: Iterator[tuple[int, bytes]]) -> None:
-        self._batches = (Batch(at, [line]) for at, line in lines)
-
-    def read(self) -> Batch | None:
-        return next(self._batches, None)
-
-    def between(self, start: int, end: int) -> Iterator[Batch]:
-        del start, end
-        return iter(())

@@ -2,9 +2,9 @@
 
 from ...model.records import Record, count, mapping, mappings, moment, string, type_name
 from ...model.session import USED, Compaction, Segment, Turn, TurnKind, ignored, problem
+from ..formats.calls import patched_paths
 from ..formats.jsonl import Parser
 from ..formats.messages import close_answer
-from ..formats.patches import edits_in
 from .dialogs import ASKS, questions_of, reason_in
 from .events import arguments_of, image_count, kind_and_body, output_of, sent_text, shell_line, text_of
 from .kinds import (
@@ -25,6 +25,7 @@ from .rollouts import Header, cwd_in, is_bare_header, is_header, read_header
 from .turns import Origin, Turns, is_real_id
 
 SPAWN, SEND = "spawn_agent", "send_input"
+_HEADER_TYPES = ("session_meta", None)
 
 
 class CodexParser(Parser):
@@ -32,6 +33,8 @@ class CodexParser(Parser):
         super().__init__()
         self.header: Header | None = None
         self.bare = False
+        self.has_plain_lines = True
+        """Lines have heads, and none is left out for its ordinal."""
         self.has_copied_history = False
         self.turns = Turns(self.outline)
         self.late: dict[str, list[int]] = {}
@@ -43,7 +46,8 @@ class CodexParser(Parser):
         """The last turn is at work, so a step begins nothing new."""
         self.asked: dict[str, object] = {}
         """By call id, the arguments of questions that await their answers."""
-        self._line_at = 0
+        self._recovering = False
+        """A message that is recovered from a damaged line must not move the keys of those after it."""
         self._child = child
         self._task = ""
         self._running = False
@@ -56,12 +60,14 @@ class CodexParser(Parser):
         self._plan: Segment | None = None
         self._reviewing = False
 
-    def parse_line(self, line: bytes, at: int) -> None:
-        self._line_at = at
-        super().parse_line(line, at)
+    def _recover(self, line: bytes, at: int) -> str:
+        self._recovering = True
+        entry = super()._recover(line, at)
+        self._recovering = False
+        return entry
 
     def take(self, record: Record, at: int) -> str:
-        if is_header(record):
+        if record.get("type") in _HEADER_TYPES and is_header(record):
             return self._take_header(record)
         if self.header and self.header.own_from and count(record.get("ordinal")) < self.header.own_from:
             return ignored("the parent's history")
@@ -88,7 +94,7 @@ class CodexParser(Parser):
                 close_answer(self.outline)
                 self._note_notice("\n\n".join(string(part.get("text")) for part in mappings(body.get("fragments"))), at)
             case "thread_rolled_back":
-                self._running = False
+                self._running = self.settled = False
                 first = self.turns.roll_back(count(body.get("num_turns")))
                 if first is not None and self._is_inherited(self.turns.origins[-1].task):
                     self.turns.drop_from(first)
@@ -136,7 +142,9 @@ class CodexParser(Parser):
         if self.header and header.base:
             # A backtrack goes on in a new file, which says how much of the history it keeps.
             self.turns.abandon_from(header.base[1])
-        self.header, self.bare, self._running = header, is_bare_header(record), False
+        self.header, self.bare = header, is_bare_header(record)
+        self._running = self.settled = False
+        self.has_plain_lines = not self.bare and not header.own_from
         outline.id, outline.cwd = header.id or None, header.cwd or outline.cwd
         outline.forked_from = header.forked_from or outline.forked_from
         outline.note_branch(header.branch)
@@ -161,7 +169,7 @@ class CodexParser(Parser):
             self.outline.say("output", output, at)
             return USED
         if not is_injected(text):
-            self._awaits_prompt, self.settled = True, False
+            self.expect_prompt()
             # The model's copy of a prompt comes first, and is the one that holds its images.
             if self._opening is None and self.outline.turns and image_count(body):
                 self._opening = at
@@ -173,6 +181,9 @@ class CodexParser(Parser):
             self.outline.cwd = self.outline.cwd or cwd_in(text) or None
         return TWIN
 
+    def expect_prompt(self) -> None:
+        self._awaits_prompt, self.settled = True, False
+
     def _take_prompt(self, record: Record, body: Record, at: int) -> None:
         message = without_ide_context(text_of(body))
         found, key = read_prompt(message), self._key(message, at)
@@ -183,7 +194,7 @@ class CodexParser(Parser):
             self._settle(record, at)
             self.outline.say("nudge", found.text, at)
             self.turns.origins[-1].injected += 1
-            self.turns.origins[-1].numbered += self._is_numbered()
+            self.turns.origins[-1].numbered += not self._recovering
         else:
             turn = self._begin(found.text, "prompt", key, record, at)
             turn.images, turn.asides = image_count(body), found.questions
@@ -203,14 +214,10 @@ class CodexParser(Parser):
         turn.delegates = self._reviewing = True
         self._running = False
 
-    def _is_numbered(self) -> bool:
-        """A message that is recovered from a damaged line must not move the keys of those after it."""
-        return self._line_at not in self.damaged
-
     def _key(self, message: str, at: int) -> str:
-        if self._is_numbered():
-            return self.turns.keys.next(self.outline.id, self._task, message)
-        return f"recovered-{self._name_of_work(at)}"
+        if self._recovering:
+            return f"recovered-{self._name_of_work(at)}"
+        return self.turns.keys.next(self.outline.id, self._task, message)
 
     def _name_of_work(self, at: int) -> str:
         return self._task if is_real_id(self._task) else f"{self.outline.id} {at}"
@@ -218,9 +225,10 @@ class CodexParser(Parser):
     def _begin(self, prompt: str, kind: TurnKind, key: str, record: Record, at: int) -> Turn:
         start = at if self._opening is None else self._opening
         turn = self.outline.add(Turn(prompt, kind, key, moment(record.get("timestamp")), start))
-        self.turns.note(Origin(self._task, count(record.get("ordinal")), at, numbered=int(self._is_numbered())))
-        if self._line_at in self.damaged:
-            self.turns.origins[-1].steered = False  # What ran before it ended in a crash.
+        origin = Origin(self._task, count(record.get("ordinal")), at, numbered=1)
+        self.turns.note(origin)
+        if self._recovering:
+            origin.numbered, origin.steered = 0, False  # What ran before it ended in a crash.
         self._mark_settled()
         return turn
 
@@ -262,7 +270,7 @@ class CodexParser(Parser):
             return
         if kind == "Plan":
             self._plan, self.settled = segments[-1], False
-        elif plan and segments[-2] is plan:
+        elif len(segments) > 1 and segments[-2] is plan:
             # The rest of the message that held a plan is stored after it. The plan stays the answer.
             del segments[-2]
             if plan.text.strip() not in text:
@@ -301,7 +309,7 @@ class CodexParser(Parser):
         if kind in HOSTED_CALLS:
             return
         name, arguments = body.get("name"), arguments_of(body)
-        self.outline.touch(edit.path for edit in edits_in(arguments))
+        self.outline.touch(patched_paths(arguments))
         if kind != "model:function_call":
             return
         if name in ASKS:

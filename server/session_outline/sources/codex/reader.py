@@ -12,6 +12,7 @@ from ...model.session import Usage, Work, total_usage
 from ...system.files import stamp_at
 from ...system.lines import Lines
 from ..formats.jsonl import LineReader
+from ..interface import Exchanges
 from ..subagents import Subagents
 from .children import error_of, first_own_turn, turn_of_follow_up, typed_turns, with_typed_turns
 from .events import sent_text
@@ -124,6 +125,30 @@ class CodexReader(LineReader[CodexParser, CodexWorkParser]):
         for later in typed_turns(child.parser, first, self.parser.sent):
             typed.append((yield from child.checked_work(later)))
         return with_typed_turns(work, typed, header.nickname or task)
+
+    def exchanges(self) -> Job[Exchanges]:
+        found = Exchanges({}, {})
+        if self._store and (yield from self._was_typed_to_a_child(self._store, found.side_files)):
+            for index, turn in enumerate(list(self.outline.turns)):
+                if turn.delegates and (work := (yield from self.checked_work(index))).exchanges:
+                    found.by_turn[turn.key] = work.exchanges
+        return found
+
+    def _was_typed_to_a_child(self, store: Store, side_files: dict[str, object]) -> Job[bool]:
+        """At any depth. The files that were looked at are added to `side_files`."""
+        if not any(turn.delegates for turn in self.outline.turns):
+            return False
+        side_files |= yield from store.look_for_new_threads()
+        was_typed = False
+        for thread in (yield from store.children(self.outline.id or "")):
+            with suppress(UnreadableError):
+                path = store.threads[thread][-1].path
+                side_files[path] = stamp_at(path)
+                child = yield from self._read_child(thread, store)
+                first = first_own_turn(child.parser, self.parser)
+                was_typed |= bool(typed_turns(child.parser, first, self.parser.sent))
+                was_typed |= yield from child._was_typed_to_a_child(store, side_files)
+        return was_typed
 
     def _read_child(self, thread: str, store: Store) -> "Job[CodexReader]":
         path = store.threads[thread][-1].path

@@ -1,5 +1,7 @@
 """The fast pass: a line's head tells whether it can add to the outline."""
 
+import re
+
 from ...model.session import USED
 from ..formats.patches import BEGIN_PATCH
 from .dialogs import ASKS
@@ -21,43 +23,46 @@ _TELLING_TOOLS = {None, *(name.encode() for name in (*ASKS, SPAWN, SEND))}
 """None stands for a name that the head does not reach."""
 _PATCH, _REFUSED = BEGIN_PATCH.encode(), b"rejected by "
 _START_OF_OUTPUT = 500
+_CLOSING = b"}\r"
+_PLAIN_TEXT = re.compile(rb',"content":\[\{"type":"input_text","text":"(?![<#"]|Warning)')
+"""Opens a message that is not injected."""
 
 
 class SkimmingParser(CodexParser):
     def skim(self, lines: list[bytes], at: int) -> None:
-        ledger = self.outline.ledger
+        ledger, match_head = self.outline.ledger, HEAD.match
         for line in lines:
-            entry = self._skip(line, at)
-            if entry is None:
+            head = match_head(line) if self.has_plain_lines else None
+            entry = None
+            if head:
+                item, name, task, event = head.groups()
+                if event:
+                    entry = _PASSIVE_EVENTS.get(event)
+                    if task is not None and event in _PLAIN_STEPS and self.settled:
+                        entry = USED
+                else:
+                    entry = _PASSIVE_ITEMS.get(item) or self._entry_of_item(item, name, line, head.end())
+            if entry is None or line[-2] not in _CLOSING or line.rfind(RECORD_START) > 0:
                 self.parse_line(line, at)
             else:
                 ledger[entry] += 1
+                if task is not None and entry is USED:
+                    self.note_step(task.decode("utf-8", "replace"), at)
+                elif entry is TWIN and name == b"user":
+                    self.expect_prompt()
             at += len(line)
 
-    def _skip(self, line: bytes, at: int) -> str | None:
-        """A line's entry for the ledger, if it need not be parsed."""
-        head = HEAD.match(line)
-        if head is None or self.bare or (self.header and self.header.own_from):
-            return None
-        item, name, task, event = head.groups()
-        is_step = False
+    def _entry_of_item(self, item: bytes, name: bytes | None, line: bytes, head_end: int) -> str | None:
+        """The entry for the ledger of a record on the model's side, if it need not be parsed."""
         if item == b"message":
-            entry = TWIN if name in (b"assistant", b"developer") else None
-        elif item in _CALLS:
-            is_telling = _PATCH in line or (item == b"function_call" and name in _TELLING_TOOLS)
-            entry = USED if self.settled and not is_telling else None
-        elif item in _OUTPUTS:
-            may_hold_typed_words = self.asked or _REFUSED in line[:_START_OF_OUTPUT]
-            entry = USED if self.settled and not may_hold_typed_words else None
-        elif item:
-            entry = _PASSIVE_ITEMS.get(item)
-        elif event in _PLAIN_STEPS:
-            is_step = self.settled and task is not None
-            entry = USED if is_step else None
-        else:
-            entry = _PASSIVE_EVENTS.get(event)
-        if entry is None or not line.endswith((b"}\n", b"}\r\n")) or line.find(RECORD_START, head.end()) >= 0:
+            is_plain_prompt = name == b"user" and _PLAIN_TEXT.match(line, head_end) and b"image" not in line
+            return TWIN if is_plain_prompt or name in (b"assistant", b"developer") else None
+        if not self.settled:
             return None
-        if is_step:
-            self.note_step(task.decode("utf-8", "replace"), at)
-        return entry
+        if item in _OUTPUTS:
+            may_hold_typed_words = self.asked or line.find(_REFUSED, head_end, _START_OF_OUTPUT) >= 0
+            return None if may_hold_typed_words else USED
+        if item in _CALLS:
+            is_telling = _PATCH in line or (item == b"function_call" and name in _TELLING_TOOLS)
+            return None if is_telling else USED
+        return None

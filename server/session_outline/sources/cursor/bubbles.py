@@ -18,7 +18,7 @@ from ...model.session import (
     ignored,
     problem,
 )
-from ..formats.calls import asked_edits, path_in, plain_call, unwrapped
+from ..formats.calls import asked_edits, asked_paths, path_in, plain_call, unwrapped
 from ..formats.messages import add_nudge, notice_text
 from ..formats.questions import DIALOG_TOOLS, TODO_TOOLS, add_dialog, asides_of
 from ..formats.todos import TodoList
@@ -74,7 +74,7 @@ def read_bubble(id: str, record: Record | None, checksum: int, listed_type: obje
         text=text,
         thinking=thinking,
         time=moment(record.get("createdAt")) or moment(mapping(record.get("timingInfo")).get("clientRpcSendTime")),
-        touched=tuple(edit.path for edit in asked_edits(name, _arguments(tool))) if tool else (),
+        touched=tuple(asked_paths(name, _arguments(tool))) if tool else (),
         delegates=name.startswith("task"),
         compacts=record.get("capabilityType") == _COMPACTION,
         images=len(mappings(record.get("images"))),

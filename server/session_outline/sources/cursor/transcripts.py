@@ -16,7 +16,7 @@ from ...system.lines import MAX_LINE, Batch, Lines, forward
 from ...system.tail import Tail
 from ..formats.jsonl import lines_of
 from ..formats.messages import MessageParser, MessageReader, UserText, as_blocks
-from ..formats.opening import read_to_first_prompt
+from ..formats.opening import has_its_opening
 from ..interface import Entry
 from ..subagents import Subagents
 from .children import ChildIndex
@@ -118,8 +118,10 @@ class TranscriptEntry(Entry):
         old, new = self._titled_at, self.stamp
         only_grew = old is not None and old.inode == new.inode and old.size < new.size
         if old != new and not (only_grew and self._title):
-            outline = read_to_first_prompt(self.reader())
-            self._title = outline.name if outline.turns else None
+            reader = self.reader()
+            while not has_its_opening(reader.outline, reader.end) and reader.read():
+                pass
+            self._title = reader.outline.name if reader.outline.turns else None
         self._titled_at = new
         return None if self._title is None else Summary(self._title, self.cwd, new.modified_ns / 1e9)
 

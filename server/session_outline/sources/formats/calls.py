@@ -1,5 +1,7 @@
 """What can be read from a tool call's arguments, which agents name much alike."""
 
+import re
+
 from ...model.edits import Edit, Replacement, whole_text
 from ...model.records import Record, decode, leaves, mapping, mappings, string
 from ...model.session import Call, Image, Todo
@@ -14,6 +16,7 @@ _REPLACES = ("Edit", "MultiEdit", "StrReplace", "search_replace", "replace", "ed
 _WRITES = ("Write", "write", "write_file")
 _CHANGES = ("edit_file", "edit_file_v2")
 _DELETES = ("delete_file", "Delete")
+_PATCHED = re.compile(r"\n\*\*\* (?:Add|Update|Delete) File: (.+)(?:\n\*\*\* Move to: (.+))?")
 
 
 def plain_call(name: str, arguments: object, at: int) -> Call:
@@ -44,6 +47,19 @@ def asked_edits(name: str, arguments: object) -> list[Edit]:
 def _replacement(fields: Record) -> Replacement:
     old, new = _first(fields, ("old_string", "oldString")), _first(fields, ("new_string", "newString"))
     return Replacement(old, new, bool(fields.get("replace_all") or fields.get("replaceAll")))
+
+
+def asked_paths(name: str, arguments: object) -> list[str]:
+    """The paths of `asked_edits`."""
+    if "patch" in name.lower():
+        return patched_paths(arguments)
+    return [edit.path for edit in asked_edits(name, arguments)]
+
+
+def patched_paths(arguments: object) -> list[str]:
+    """The paths of `edits_in`, for an outline, which has no use for their hunks."""
+    patches = (text for text in leaves(arguments) if BEGIN_PATCH in text)
+    return [(moved_to or path).strip() for patch in patches for path, moved_to in _PATCHED.findall(patch)]
 
 
 def path_in(arguments: Record) -> str:

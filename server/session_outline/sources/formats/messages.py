@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...model.records import Record, mapping, mappings, moment, pretty, string, type_name
 from ...model.session import USED, Call, Outline, Todo, Turn, Work, ignored, problem
-from .calls import asked_edits, images_in, plain_call
+from .calls import asked_edits, asked_paths, images_in, plain_call
 from .jsonl import LineReader, Parser, WorkParser
 from .questions import DIALOG_TOOLS, TODO_TOOLS, add_dialog, asides_of
 from .todos import TodoList
@@ -54,7 +54,7 @@ class MessageParser(Parser):
         self._todo_list = TodoList()
         self._notice: tuple[str, int] | None = None
         self._numbered = 0
-        self._line_at = 0
+        self._recovering = False
 
     @abstractmethod
     def message(self, record: Record) -> tuple[object, object]:
@@ -74,9 +74,11 @@ class MessageParser(Parser):
     def said(self, text: str) -> str:
         return text
 
-    def parse_line(self, line: bytes, at: int) -> None:
-        self._line_at = at
-        super().parse_line(line, at)
+    def _recover(self, line: bytes, at: int) -> str:
+        self._recovering = True
+        entry = super()._recover(line, at)
+        self._recovering = False
+        return entry
 
     def opens_prompt(self, opening: bytes) -> bool:
         role = _ROLE.search(opening, 0, 200)
@@ -98,7 +100,7 @@ class MessageParser(Parser):
         text = "\n".join(filter(None, [string(block.get("text")) for block in blocks]))
         found, images = self.read_user(text), len(images_in(blocks))
         number = f"at {at}"
-        if self._line_at not in self.damaged and (text or images) and self.is_numbered(text):
+        if not self._recovering and (text or images) and self.is_numbered(text):
             number = str(self._numbered)
             self._numbered += 1
         if found.typed is None or not (found.typed or images):
@@ -140,7 +142,7 @@ class MessageParser(Parser):
         elif name in DIALOG_TOOLS:
             self.outline.turns[-1].asides += asides_of(_call(block, at))
         else:
-            self.outline.touch(edit.path for edit in asked_edits(name, arguments))
+            self.outline.touch(asked_paths(name, arguments))
 
 
 class MessageWorkParser(WorkParser):

@@ -68,6 +68,12 @@ def test_a_command_that_is_run_again_after_a_steer_is_shown_once_in_each_turn(ro
     assert steps_of(rollout, 1) == [("shell", "ls", "failed")]
 
 
+def test_the_outline_names_the_paths_that_the_work_edits(rollout):
+    patch = PATCH.replace("@@ f", "*** Move to: c.js\n@@ f").replace("*** End", "*** Delete File: d.js\n*** End")
+    work = work_at(reader_of(rollout.call("apply_patch", "Success", input=patch)), 0)
+    assert work.turn.touched == [edit.path for edit in work.calls[0].edits] == ["a.js", "c.js", "d.js"]
+
+
 def test_a_result_before_its_call(rollout):
     rollout.call("apply_patch", "Success", input=PATCH)
     rollout.records[-2:] = reversed(rollout.records[-2:])
@@ -96,6 +102,7 @@ def test_words_typed_to_a_child_are_told_from_those_that_its_parent_sent(machine
     child.turn("More", "Seen more.").user("Fix it too").call("apply_patch", "Success", input=PATCH).say("Fixed.").save()
     work = work_at(machine.reader(), 0)
     assert work.exchanges == [("Ada", "Fix it too", "Fixed.")]
+    assert len(machine.json("search", "fix it too")) == 1
     assert [call.subagent.turn.answer for call in work.calls] == ["Seen.", "Seen more."]
     assert [edit.path for edit in work.calls[0].subagent.calls[0].edits] == ["a.js", "b.js"]
 

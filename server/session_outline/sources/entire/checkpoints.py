@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from ...model.errors import UnreadableError
 from ...model.jobs import Job
 from ...model.records import Record, count, decode, mapping, moment, string
-from ...system.files import read_small, stamp_of
+from ...system.files import read_small, stamp_at, stamp_of
 from ...system.folders import scan
 from .git import Git, tree_entries
 from .prompts import read_user, stored_prompts
@@ -52,6 +52,7 @@ class Repository:
         self.titles: dict[str, str] = {}
         """By the object id of each session's earliest list of prompts, the first typed one."""
         self._state: object = None
+        self._commits: tuple[object, dict[str, str]] = None, {}
         self._trees: dict[str, dict[str, str]] = {}
         self._roots: dict[str, str] = {}
         self._notes: dict[str, Record] = {}
@@ -71,6 +72,17 @@ class Repository:
         except UnreadableError as error:
             troubles.append(str(error))
         self._state, self.troubles = (loose, others), troubles
+
+    def commits(self) -> Job[dict[str, str]]:
+        """By checkpoint id, the commit that carries it."""
+        # Git moves a branch by renaming a file, which changes the stamp of its folder.
+        paths = [os.path.join(self.git_folder, name) for name in ("packed-refs", "reftable/tables.list")]
+        for kind in ("heads", "remotes"):
+            paths += [folder for folder, _, _ in os.walk(os.path.join(self.git_folder, "refs", kind))]
+        state = [stamp_at(path) for path in paths]
+        if state != self._commits[0]:
+            self._commits = state, (yield from self.git.commits())
+        return self._commits[1]
 
     def _ref_stamps(self) -> tuple[list[object], list[object]]:
         def stamps(*names: str) -> list[object]:

@@ -26,7 +26,6 @@ _TRAILER = re.compile(r"^Entire-Checkpoint: *(\w+)", re.MULTILINE)
 class Git:
     def __init__(self, folder: str) -> None:
         self.folder = folder
-        self._commits: tuple[bytes, dict[str, str]] = (b"", {})
 
     def refs(self, *patterns: str) -> Job[dict[str, str]]:
         output = yield from self._run("for-each-ref", "--format=%(objectname) %(refname)", *patterns)
@@ -62,17 +61,14 @@ class Git:
     def commits(self) -> Job[dict[str, str]]:
         """By checkpoint id, the newest commit of the project's own that carries it."""
         tips = ("--exclude=entire/*", "--branches", "--exclude=*/entire/*", "--remotes")
-        state = yield from self._run("rev-parse", *tips)
-        if state != self._commits[0]:
-            log = yield from self._run("rev-list", "--grep=^Entire-Checkpoint:", "--format=%B%x00", "--reverse", *tips)
-            found: dict[str, str] = {}
-            for entry in log.decode("utf-8", "replace").split("\0"):
-                words = entry.split(None, 2)  # "commit", its id and its message
-                if len(words) == 3:
-                    found |= {id.lower(): words[1] for id in _TRAILER.findall(words[2])}
-                yield
-            self._commits = state, found
-        return self._commits[1]
+        log = yield from self._run("rev-list", "--grep=^Entire-Checkpoint:", "--format=%B%x00", "--reverse", *tips)
+        found: dict[str, str] = {}
+        for entry in log.decode("utf-8", "replace").split("\0"):
+            words = entry.split(None, 2)  # "commit", its id and its message
+            if len(words) == 3:
+                found |= {id.lower(): words[1] for id in _TRAILER.findall(words[2])}
+            yield
+        return found
 
     def patch(self, commit: str) -> str:
         flags = ("--root", "--patch", "--pretty=medium", "--no-ext-diff", "--no-textconv", "--no-color")

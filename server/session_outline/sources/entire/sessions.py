@@ -135,7 +135,7 @@ class CheckpointReader(Reader):
         work = yield from self._reader.checked_work(index)
         if checkpoint := self._checkpoints[index]:
             with suppress(UnreadableError):
-                work.commit = (yield from self._git.commits()).get(checkpoint)
+                work.commit = (yield from self._entry.repository.commits()).get(checkpoint)
         return work
 
     def usage(self) -> Usage | None:

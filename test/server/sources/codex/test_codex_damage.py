@@ -7,7 +7,10 @@ import pytest
 from outlines import pairs, reader_of, steps, turns, work_at
 from rollout import PATCH, Rollout, pack
 from session_outline.model.session import BEFORE_FIRST_PROMPT, UNREADABLE_PROMPT
-from transcript import START
+from session_outline.sessions.catalogue import Catalogue
+from session_outline.sources import open_sources
+from session_outline.system.workspace import Workspace
+from transcript import CWD, START
 
 
 @pytest.fixture(params=[True, False], ids=["paginated", "legacy"])
@@ -30,9 +33,10 @@ def test_work_before_the_first_prompt_is_a_turn(machine, rollout):
 
 def test_a_title_comes_with_the_first_prompt_after_unprompted_work(machine, rollout):
     rollout.say("Patched.").save()
-    sidecar = machine.sidecar()
+    catalogue = Catalogue(open_sources(), Workspace([CWD]))
+    assert catalogue.refresh()[0].summary.title == ""
     rollout.turn("Next", "n").save()
-    sidecar.until(lambda: [item["title"] for item in sidecar.sessions()] == ["Next"])
+    assert catalogue.refresh()[0].summary.title == "Next"
 
 
 def test_keys_without_task_ids_count_only_the_users_messages(machine):

@@ -40,7 +40,7 @@ def test_git_is_not_run_without_checkpoints_or_trust_or_a_moved_ref(machine, rep
     sidecar = machine.sidecar(repository.folder, env=env)
     assert ("trusted" in sidecar.head["empty"]["troubles"][0], calls.exists()) == (True, False)
     sidecar.notify("workspace/didChangeConfiguration", {"settings": {"trusted": True}})
-    sidecar.until(lambda: sidecar.prompts == ["One"])
+    sidecar.until(lambda: sidecar.prompts == ["One"] and "changes" in sidecar.head)
     before = calls.read_text()
     sidecar.stays(lambda: calls.read_text() == before, 2.5)
     repository.checkpoint("s1", full("One", "Two"))
@@ -104,6 +104,14 @@ def test_a_turn_links_to_the_commit_that_carries_its_checkpoint(machine, reposit
     sidecar.until(lambda: len(sidecar.rows) == 3)
     assert [sidecar.about("turn", turn).get("commit") for turn in range(3)] == [commits[0], None, commits[1]]
     assert "+More" in sidecar.about("text", 2, part="commit")
+
+
+def test_a_commit_that_is_made_later_is_linked_too(machine, repository):
+    checkpoint = repository.checkpoint("s1", full("One"))
+    reader = machine.reader(repository.save().folder)
+    assert work_at(reader, 0).commit is None
+    commit = repository.commit(f"Work\n\nEntire-Checkpoint: {checkpoint}")
+    assert work_at(reader, 0).commit == commit
 
 
 @pytest.mark.parametrize("omit", ["blob:limit=500", "blob:none", "tree:0"])

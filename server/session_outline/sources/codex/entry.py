@@ -56,15 +56,18 @@ class CodexEntry(FileEntry):
         return super().summary()
 
     def resolve_title(self) -> Job[None]:
-        summary = self.summary()
-        if summary and not summary.title:
+        if self.summary() and self._lacks_prompt and not self._store.title(self.id):
             outline = yield from self.reader().read_to_end()
             self._opening = self._opening._replace(name=outline.name)
+
+    @property
+    def _lacks_prompt(self) -> bool:
+        return self._opening.prompt_ordinal is None
 
     def summarise_range(self, file: BinaryIO, start: int, end: int) -> Summary | None:
         last = self.rollouts[-1]
         header = last.header()
-        if start == 0 or not self._opening.name:
+        if start == 0 or self._lacks_prompt:
             self._opening = opening_of(self.rollouts, self._store)
         if header is None or not self._opening.has_turns:
             return None

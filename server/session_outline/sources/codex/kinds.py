@@ -40,7 +40,7 @@ RECORD_START = b'{"timestamp":"'
 # The start of a line as Codex writes it, as far as its kind. A line that does not match is parsed whole.
 HEAD = re.compile(
     rb'\{"timestamp":"[^"]*+",(?:"ordinal":\d++,)?"type":"(?:response_item","payload":\{"type":"(?P<item>\w++)"'
-    rb'(?:,(?:"(?:call_)?id":"[^"]*+",)*+"(?:role|name)":"(?P<name>\w++)")?'
+    rb'(?:,(?:"(?:call_)?id":"[^"]*+",){0,2}"(?:role|name)":"(?P<name>\w++)")?'
     rb'|(?:event_msg","payload":\{"type":"'
     rb'(?:item_completed","thread_id":"[^"]*+","turn_id":"(?P<task>[^"\\]*+)","item":\{"type":")?)?(?P<event>\w++)")'
 )

@@ -4,14 +4,14 @@ import re
 
 from .prompts import element
 
-_VALUE = r'"(?:[^"\\]|\\.)*+"|[^\s"{}]++'
+_VALUE = r'"(?>(?:[^"\\]++|\\.)*)"|[^\s"{}]++'
 _ATTRIBUTE = re.compile(rf"([\w-]++)=({_VALUE})", re.DOTALL)
-_ATTRIBUTES = rf"\{{(?:[\s,]*+[\w-]++=(?:{_VALUE}))*+\s*+\}}"
+_ATTRIBUTES = rf"\{{(?>(?:[\s,]*+[\w-]++=(?:{_VALUE}))*)\s*+\}}"
 _MARKUP = re.compile(
     r"(?P<code>^[ \t]*+(?P<fence>`{3,}+|~{3,}+).*?(?:^[ \t]*+(?P=fence)|\Z)|`[^`\n]*+`)"
     r"|<(?P<tag>heartbeat|proposed_plan|oai-mem-citation)>(?P<inside>.*?)(?:(?P<closing></(?P=tag)>)|\Z)"
     rf"|^:::writing(?:{_ATTRIBUTES})?[ \t]*+\n(?P<draft>.*?)(?:^:::[ \t]*+$|\Z)"
-    rf"|(?<![^\s}}])::(?P<block>[a-z]++(?:-[a-z]++)++|archive)(?P<attributes>{_ATTRIBUTES})"
+    rf"|(?<![^\s}}])::(?P<block>[a-z]++-[a-z-]++|archive)(?P<attributes>{_ATTRIBUTES})"
     rf"|:codex-[a-z-]++(?:\[(?P<label>[^\[\]\n]*+)\])?(?P<inline>{_ATTRIBUTES})",
     re.DOTALL | re.MULTILINE,
 )

@@ -6,7 +6,7 @@ from ..formats.patches import BEGIN_PATCH, edits_from_patch
 
 SCRIPT = "exec"
 # A literal that is never closed matches too. Otherwise each quote in it would begin another scan to its end.
-_LITERAL = "|".join([r'"(?:[^"\\\n]++|\\.)*+"?', r"'(?:[^'\\\n]++|\\.)*+'?", r"`(?:[^`\\]++|\\.)*+`?"])
+_LITERAL = "|".join([r'"(?>(?:[^"\\\n]++|\\.)*)"?', r"'(?>(?:[^'\\\n]++|\\.)*)'?", r"`(?>(?:[^`\\]++|\\.)*)`?"])
 _TOKEN = re.compile(
     rf"""(?<![\w"'])["']?(?:cmd|command)["']?\s*+[:=]\s*+(?P<command>{_LITERAL})"""
     rf"|\btools\.(?P<tool>\w++)|(?P<text>{_LITERAL})",

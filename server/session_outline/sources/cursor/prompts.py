@@ -12,7 +12,7 @@ _INJECTED = re.compile(
     rf"\s*<(?:{_UNNUMBERED_TAGS}|agent_skills|available_skills|manually_attached_skills|cursor_commands|additional_data"
     r"|open_and_recently_viewed_files|project_layout|mcp_\w+|system_notification|task_notification)[ >]"
 )
-_BLOCK = re.compile(r"\s*+<([a-z]++(?:[_-][a-z]++)++|rules|timestamp|memories)(?: [^<>]*+)?>")
+_BLOCK = re.compile(r"\s*+<([a-z]++[_-][a-z_-]++|rules|timestamp|memories)(?: [^<>]*+)?>")
 _NOTICE = re.compile(r"<(?:system|task|subagent)[_-]notification")
 _WRITTEN_BY_CURSOR = (
     "Briefly inform the user about the task result",

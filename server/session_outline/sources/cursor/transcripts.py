@@ -16,7 +16,7 @@ from ...system.lines import MAX_LINE, Batch, Lines, forward
 from ...system.tail import Tail
 from ..formats.jsonl import lines_of
 from ..formats.messages import MessageParser, MessageReader, UserText, as_blocks
-from ..formats.opening import has_its_opening
+from ..formats.opening import first_prompt, has_its_opening
 from ..interface import Entry
 from ..subagents import Subagents
 from .children import ChildIndex
@@ -109,6 +109,7 @@ class TranscriptEntry(Entry):
         self.cwd: str | None = None
         self._title: str | None = None
         """None if it has no turns."""
+        self._has_prompt = False
         self._titled_at: Stamp | None = None
         self._follower: TranscriptReader | None = None
         self._prompts = 0
@@ -117,11 +118,12 @@ class TranscriptEntry(Entry):
     def summary(self) -> Summary | None:
         old, new = self._titled_at, self.stamp
         only_grew = old is not None and old.inode == new.inode and old.size < new.size
-        if old != new and not (only_grew and self._title):
+        if old != new and not (only_grew and self._has_prompt):
             reader = self.reader()
             while not has_its_opening(reader.outline, reader.end) and reader.read():
                 pass
             self._title = reader.outline.name if reader.outline.turns else None
+            self._has_prompt = first_prompt(reader.outline) is not None
         self._titled_at = new
         return None if self._title is None else Summary(self._title, self.cwd, new.modified_ns / 1e9)
 

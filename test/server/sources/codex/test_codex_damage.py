@@ -34,7 +34,7 @@ def test_work_before_the_first_prompt_is_a_turn(machine, rollout):
 def test_a_title_comes_with_the_first_prompt_after_unprompted_work(machine, rollout):
     rollout.say("Patched.").save()
     catalogue = Catalogue(open_sources(), Workspace([CWD]))
-    assert catalogue.refresh()[0].summary.title == ""
+    assert catalogue.refresh()[0].summary.title == BEFORE_FIRST_PROMPT
     rollout.turn("Next", "n").save()
     assert catalogue.refresh()[0].summary.title == "Next"
 

@@ -8,7 +8,10 @@ import pytest
 from composer import Composer, Database, message, query, user_folder_here, write_transcript
 from outlines import pairs, reader_of, steps, turns, work_at
 from session_outline.model.session import BEFORE_FIRST_PROMPT, UNREADABLE_PROMPT
-from transcript import encode
+from session_outline.sessions.catalogue import Catalogue
+from session_outline.sources import open_sources
+from session_outline.system.workspace import Workspace
+from transcript import CWD, encode
 
 FIRST_LIST = {"todos": [{"id": "1", "content": "Model", "status": "pending"}, {"id": "2", "content": "Tests"}]}
 UPDATE = {"merge": True, "todos": [{"id": "1", "status": "completed"}, {"id": "3", "content": "Docs"}]}
@@ -37,6 +40,15 @@ def test_an_injected_block_is_neither_prompt_nor_title(machine, block):
     write_transcript(machine, "c1", [message("user", block), query("Go"), message("assistant", "Done.")])
     assert pairs(machine.reader().outline) == [("Go", "Done.")]
     assert machine.listings()[0].summary.title == "Go"
+
+
+def test_a_title_comes_with_the_first_prompt_after_unprompted_work(machine):
+    path = write_transcript(machine, "c1", [message("assistant", "Before")])
+    catalogue = Catalogue(open_sources(), Workspace([CWD]))
+    assert catalogue.refresh()[0].summary.title == BEFORE_FIRST_PROMPT
+    with path.open("ab") as file:
+        file.write(encode([query("Go")]))
+    assert catalogue.refresh()[0].summary.title == "Go"
 
 
 def test_markup_that_was_typed_stays():

@@ -20,8 +20,7 @@ from ..model.session import Turn
 from .catalogue import Listing, SourceCatalogue
 from .edit_log import EditLog, are_same
 from .edit_traces import EditTraces, may_still_change
-from .hits import spellings
-from .review import path_here
+from .hits import forms_of, spellings
 
 _KEPT_NAMES = 16
 _MOST_MOVES = 8
@@ -125,7 +124,7 @@ def _read(known: _Session, listing: Listing) -> Job[None]:
     outline = session.outline
     by_path: dict[str, list[MadeEdit]] = {}
     for made in edits:
-        for path in {comparable(made.edit.path), comparable(path_here(made.edit.path, outline.cwd, listing))}:
+        for path in forms_of(made.edit.path, outline.cwd, listing):
             by_path.setdefault(path, []).append(made)
     findings = {}
     for path, own in by_path.items():

@@ -16,6 +16,7 @@ from ..model.records import leaves
 from ..model.session import Work
 from ..system.workspace import Workspace
 from .catalogue import Listing
+from .edit_traces import EditTraces
 from .open_session import OpenSession
 from .search_texts import SearchTexts, SessionText, TurnName, read_text
 
@@ -119,22 +120,28 @@ def _all_texts(session: OpenSession, top: Work) -> Iterator[str]:
 
 
 def _file_hits(listing: Listing, matcher: Matcher, paths: set[str]) -> Iterator[Hit | None]:
+    name = min(paths).rpartition("/")[2]
+    if not (yield from EditTraces(name).are_in(listing)):
+        return
     session = listing.open(keep=False)
     outline = (yield from session.read()).snapshot()
     texts_in = (yield from session.exchanges()).texts_with if matcher else texts_of
-    names = tuple({path.rpartition("/")[2] for path in paths})
     for index, turn in reversed(list(enumerate(outline.turns))):
         yield None
-        likely = turn.delegates or any(comparable(path).endswith(names) for path in turn.touched)
-        if not likely or not matcher.holds_all(fold(SEPARATOR.join(texts_in(turn)))):
+        if matcher and not matcher.holds_all(fold(SEPARATOR.join(texts_in(turn)))):
             continue
         with suppress(ReplacedError):
+            if not (yield from session.may_have_edited(turn.key, name)):
+                continue
             work = yield from session.work(turn.key)
             for file, change in enumerate(changes(work, outline.cwd)):
-                # A session can come from another machine, where the project had another path.
-                here = join(listing.summary.cwd, relative(change.path, outline.cwd))
-                if comparable(change.path) in paths or comparable(here) in paths:
+                if paths & forms_of(change.path, outline.cwd, listing):
                     yield Hit(outline.name, index, turn.key, turn.time, turn.prompt, change=change, file=file)
+
+
+def forms_of(path: str, recorded_cwd: str | None, listing: Listing) -> set[str]:
+    """A recorded path, to compare with `spellings`. Its session may be from a machine with the project elsewhere."""
+    return {comparable(path), comparable(join(listing.summary.cwd, relative(path, recorded_cwd)))}
 
 
 def spellings(path: str, workspace: Workspace) -> set[str]:

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from ..model.changes import FileChange, changes_of
 from ..model.errors import UnreadableError
 from ..model.jobs import Job
-from ..model.paths import comparable, is_within, join, relative
+from ..model.paths import comparable, is_within
 from ..system.files import read_small
 from ..system.workspace import Workspace
 from .catalogue import Listing
@@ -118,8 +118,3 @@ def also_touched(other: Listing, files: Iterable[FileChange]) -> Job[set[str]]:
             if any((made.turn, made.time) not in copied for made in change.edits):
                 touched.add(own.path)
     return touched
-
-
-def path_here(path: str, recorded_cwd: str | None, listing: Listing) -> str:
-    """A session can come from another machine, where the project had another path."""
-    return join(listing.summary.cwd, relative(path, recorded_cwd))

@@ -59,7 +59,7 @@ def _edits_under(
                 index,
                 time,
                 said=texts[spoken - 1].text if spoken else None,
-                unconfirmed=call.outcome == "unrecorded",
+                unconfirmed=call.outcome != "ok",
                 rewound=top.turn.rewound,
             )
         if call.subagent:

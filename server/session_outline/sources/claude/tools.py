@@ -4,7 +4,7 @@ import re
 
 from ...model.records import Record, mapping, string
 from ...model.session import Call, Outcome, Question
-from ..formats.calls import plain_call
+from ..formats.calls import asked_edits, plain_call
 from .dialogs import answers_in, feedback_in, questions_asked, result_text
 from .edits import edits_made
 
@@ -51,6 +51,8 @@ def finish(call: Call, block: Record, record: Record) -> None:
         call.questions = answers_in(block, record, questions_asked(arguments))
     if call.outcome != "ok":
         call.todos = None
+        if record.get("toolCallEnded") == "end_unknown":
+            call.edits = asked_edits(call.name, arguments)
         return
     call.edits = edits_made(call.name, arguments, record)
     if call.name in PLAN_TOOLS:

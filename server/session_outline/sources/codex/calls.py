@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ...model.records import Record, string
 from ...model.session import Call
 from .scripts import SCRIPT, read_script
-from .steps import finish
+from .steps import finish, patched
 
 _SHELL_TOOLS = ("exec_command", "shell", "shell_command")
 _SEARCHED_SCRIPTS = 16
@@ -123,7 +123,8 @@ class CallLog:
     def interrupt_after(self, at: int) -> None:
         """The calls from a position on that still wait will get no result."""
         while self._waiting and next(reversed(self._waiting.values())).at >= at:
-            self._waiting.popitem()[1].outcome = "interrupted"
+            _, call = self._waiting.popitem()
+            call.outcome, call.edits = "interrupted", patched(call)
 
 
 def call_id(body: Record, at: int) -> str:

@@ -2,7 +2,10 @@
 
 from ...model.edits import Edit, whole_text
 from ...model.records import Record, string
-from ..formats.patches import hunks_of_diff
+from ..formats.patches import BEGIN_PATCH, hunks_of_diff
+
+EDIT_MARKS = (BEGIN_PATCH.encode(), b'"changes"')
+"""For each edit there is a line with the file's name and one of these."""
 
 
 def edit_of(path: str, change: Record) -> Edit:

@@ -12,7 +12,9 @@ from ...system.files import Stamp
 from ...system.lines import backward
 from ...system.workspace import Workspace
 from ..formats.jsonl import FileEntry
+from ..interface import Traces
 from .archives import unpacked_ending
+from .edits import EDIT_MARKS
 from .events import kind_and_body, text_of
 from .kinds import HEAD, PROMPT_EVENTS, RECORD_START, UNDECIDED_EVENTS
 from .opening import Opening, opening_of
@@ -37,6 +39,18 @@ class CodexEntry(FileEntry):
 
     def reader(self) -> CodexReader:
         return CodexReader(self._store.history(self.rollouts), self._store)
+
+    def edit_traces(self) -> Job[Traces | None]:
+        rollouts = [*self._store.lineage(self.rollouts[0]), *self.rollouts[1:]]
+        header = self.rollouts[0].header()
+        threads = list({rollout.thread for rollout in rollouts} | {header.forked_from if header else ""})
+        for thread in threads:
+            children = [child for child in (yield from self._store.children(thread)) if child not in threads]
+            threads += children
+            rollouts += [rollout for child in children for rollout in self._store.threads[child]]
+        if any(rollout.packed for rollout in rollouts):
+            return None
+        return Traces([rollout.path for rollout in rollouts], EDIT_MARKS)
 
     def folder(self, workspace: Workspace) -> str | None:
         header = self.rollouts[-1].header()

@@ -22,7 +22,7 @@ _STATES: dict[str, Outcome] = {"failed": "failed", "declined": "refused", "in_pr
 def model_call(kind: str, body: Record, at: int) -> Call:
     arguments = arguments_of(body)
     call = plain_call(string(body.get("name")) or kind.removeprefix("model:").removesuffix("_call"), arguments, at)
-    paths = [edit.path for edit in _patched(call)]
+    paths = [edit.path for edit in patched(call)]
     call.target = ", ".join(paths) or _command(mapping(arguments).get("command")) or call.target or string(arguments)
     if call.name in ASKS and (questions := questions_of(arguments)):
         call.questions, call.target = questions, questions[0].text
@@ -45,7 +45,7 @@ def finish(call: Call, body: Record) -> None:
         call.outcome = "ok"
     if call.questions:
         call.questions = questions_of(call.input, body.get("output"))
-    call.edits = _patched(call) if call.outcome == "ok" else []
+    call.edits = patched(call) if call.outcome == "ok" else []
 
 
 def event_call(kind: str, body: Record, at: int) -> Call:
@@ -88,7 +88,7 @@ def _file_change(body: Record, at: int, outcome: Outcome) -> Call:
     return call
 
 
-def _patched(call: Call) -> list[Edit]:
+def patched(call: Call) -> list[Edit]:
     return [] if call.name == SCRIPT else edits_in(call.input)
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import islice
 
 from ...model.errors import UnreadableError
-from ...model.jobs import Job
+from ...model.jobs import Job, in_one_slice
 from ...model.records import Record, mapping, string
 from ...model.session import USED, Summary, Work
 from ...system.files import Stamp, open_regular, stamp_at
@@ -17,7 +17,7 @@ from ...system.tail import Tail
 from ..formats.jsonl import lines_of
 from ..formats.messages import MessageParser, MessageReader, UserText, as_blocks
 from ..formats.opening import first_prompt, has_its_opening
-from ..interface import Entry
+from ..interface import Entry, Traces
 from ..subagents import Subagents
 from .children import ChildIndex
 from .prompts import is_numbered, read_user
@@ -137,6 +137,11 @@ class TranscriptEntry(Entry):
             recorded = turns[-1].time + 59 if turns[-1].time else written
             self._prompts, self._prompted = len(turns), min(recorded, written)
         return self._prompted
+
+    def edit_traces(self) -> Job[Traces | None]:
+        subagents = scan(os.path.join(os.path.dirname(self.path), "subagents"), [])
+        paths = [self.path, *(item.path for item in subagents if item.is_file(follow_symlinks=False))]
+        return in_one_slice(lambda: Traces(paths))
 
     def reader(self) -> TranscriptReader:
         lines = _TextLines(self.path) if self.path.endswith(".txt") else Tail(self.path)

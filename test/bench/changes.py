@@ -13,6 +13,7 @@ from stores import CWD, cached
 from transcript import Transcript
 
 WRITERS = 5
+BUSY = "src/file7.py"
 
 
 def changes(bench):
@@ -108,6 +109,9 @@ def blame(bench):
                 writers[at] = transcript.id
             save(transcript, store)
         (store / "cart.py").write_text("".join(lines))
+        written = list(filter(None, map(last_written, sorted(shared.rglob("*.jsonl")))))
+        (store / "one line").write_text(written[0], encoding="utf-8")
+        (store / "every line").write_text("".join(written), encoding="utf-8")
         return writers
 
     writers = cached(store, make)
@@ -116,9 +120,20 @@ def blame(bench):
     row("Blame over 500 sessions and 1 GB, first answer", show(median(runs, "first")), "300 ms")
     row("Later answers, for a changed text", show(median(runs, "later")), "20 ms")
     row("The longest that it holds the source's thread", show(median(runs, "slice")), "")
-    hot = in_process("blame", store, "src/file7.py", store / "cart.py")
-    row(f"A file that {hot['found']} of the sessions edited, first answer", show(hot["first"]), "")
-    row("Its later answers", show(hot["later"]), "20 ms")
+    for label, text in (("one of its lines", "one line"), ("a line by each of them", "every line")):
+        runs = [in_process("blame", store, BUSY, store / text) for _ in range(min(bench.rounds, 3))]
+        assert any(runs[0]["sessions"]), runs[0]
+        row(f"A file that half of the sessions edited, for {label}", show(median(runs, "first")), "300 ms")
+        row("Later answers", show(median(runs, "later")), "20 ms")
+
+
+def last_written(transcript):
+    """The longest line that a session's last edit of the busy file added."""
+    results = [line for line in transcript.read_bytes().splitlines() if f'"filePath":"{CWD}/{BUSY}"'.encode() in line]
+    if not results:
+        return None
+    lines = json.loads(results[-1])["toolUseResult"]["structuredPatch"][0]["lines"]
+    return max((line[1:] for line in lines if line[0] == "+" and "-" + line[1:] not in lines), key=len) + "\n"
 
 
 def median(runs, key):

@@ -34,7 +34,7 @@ def review(catalogue):
 
 
 def blame(catalogue, name, text_file):
-    finder, text, slices = Blame(catalogue.by_source[0]), Path(text_file).read_text(), []
+    finder, text, slices = Blame(catalogue.by_source[0]), Path(text_file).read_text(encoding="utf-8"), []
 
     def sliced(job):
         while True:
@@ -47,7 +47,7 @@ def blame(catalogue, name, text_file):
                 slices.append(time.perf_counter() - start)
 
     def ask(text):
-        found = sliced(finder.find(f"{CWD}/{name}")).found
+        found = sliced(finder.find(f"{CWD}/{name}", text=text)).found
         return len(found), authors(found, text)
 
     first, (found, lines) = timed(lambda: ask(text))

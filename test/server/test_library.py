@@ -2,6 +2,7 @@
 
 import doctest
 import os
+import pickle
 import subprocess
 import sys
 import time
@@ -88,3 +89,10 @@ def test_a_revision_follows_the_files_and_reads_none(machine, monkeypatch):
 def test_importing_loads_neither_pygls_nor_rich():
     script = "import session_outline, sys; sys.exit('pygls' in sys.modules or 'rich' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_a_turn_is_still_a_tuple_of_five_and_its_copies_keep_its_files():
+    [turn] = parse_session(Transcript().user("Go").write("a.py", "1\n").say("Done.").records).turns
+    assert turn == ("Go", "prompt", "Done.", False, turn.time)
+    assert [(file.path, file.added, file.before, file.after) for file in turn.files] == [("a.py", 1, None, "1\n")]
+    assert pickle.loads(pickle.dumps(turn)).files == turn.files

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -95,3 +96,37 @@ def _lines_seen_in(path: str) -> dict[str, str]:
 def side_of(hunks: Iterable[Hunk], sign: Literal["-", "+"]) -> list[str]:
     """The old lines or the new ones, with their context."""
     return [line[1:] for hunk in hunks for line in hunk.lines if line[0] in (sign, " ")]
+
+
+def core_of(line: str) -> str:
+    """What tells a line from others, whatever a formatter does to its indentation."""
+    return line.strip().removeprefix("\ufeff")
+
+
+@dataclass
+class Written:
+    """All that some edits may have written, as cores of lines. It rules them out as a line's author."""
+
+    lines: set[str] = field(default_factory=set)
+    parts: set[str] = field(default_factory=set)
+    """These may be only part of a line. The empty one stands for any."""
+
+    def add(self, edit: Edit) -> None:
+        self.lines.update(core_of(line[1:]) for hunk in edit.hunks for line in hunk.lines if line[0] == "+")
+        if edit.is_move:
+            self.parts.add("")  # It leads to the edits under the former name.
+        elif edit.after:
+            self.lines.update(map(core_of, edit.after.lines))
+        elif edit.replacements and not edit.hunks:
+            self.parts.update(core_of(line) for _, new, _ in edit.replacements for line in _telling_parts(new))
+        elif not edit.hunks and edit.kind != "delete":
+            self.parts.add("")
+
+    def may_hold(self, cores: set[str], joined: str) -> bool:
+        """`joined` has the cores in one text."""
+        return not self.lines.isdisjoint(cores) or any(part in joined for part in self.parts)
+
+
+def _telling_parts(text: str) -> list[str]:
+    """A text with no words changes a line only by taking some away."""
+    return [line for line in text.split("\n") if line.strip()] or [""]

@@ -51,3 +51,8 @@ def relative(path: str, base: str | None) -> str:
 def file_name(path: str) -> str:
     """The last part of a recorded path."""
     return ntpath.basename(path) if is_windows(path) else posixpath.basename(path)
+
+
+def has_name(path: str, name: str) -> bool:
+    """Whether a recorded path may be of a file of that name, on any system."""
+    return comparable(file_name(path)).lower() == comparable(name).lower()

@@ -12,7 +12,7 @@ from cachetools import LRUCache
 
 from ..model.changes import MadeEdit
 from ..model.changes.authors import History, Lines
-from ..model.edits import split_lines
+from ..model.edits import core_of, split_lines
 from ..model.errors import describe
 from ..model.jobs import Job, finish
 from ..model.paths import comparable, file_name
@@ -80,32 +80,35 @@ class Blame:
         self.catalogue = catalogue
         self._names: LRUCache[str, _Name] = LRUCache(_KEPT_NAMES)
 
-    def find(self, path: str, listings: Iterable[Listing] | None = None) -> Job[Findings]:
+    def find(self, path: str, listings: Iterable[Listing] | None = None, text: str | None = None) -> Job[Findings]:
         """The edits of a file, given by its absolute path, in any of the workspace's worktrees.
 
         By default it looks in the sessions that the catalogue listed last. It replays and compares nothing.
+        `text` has the lines whose authors are wanted, such as the one under the mouse. Sessions that wrote none of
+        them are then not read, which for a much edited file is several times quicker.
         """
         if listings is None and self.catalogue.contents.begun is None:
             yield from self.catalogue.refresh()
         sessions = list(self.catalogue.contents.listings.values() if listings is None else listings)
         findings = Findings([], [])
-        paths = [path]
+        paths, cores = [path], set(filter(None, map(core_of, split_lines(text or ""))))
         for wanted in paths:
-            found = yield from self._find(wanted, sessions, findings.troubles)
+            found = yield from self._find(wanted, sessions, cores, findings.troubles)
             findings.found.extend(found if wanted == path else (item._replace(is_twin=True) for item in found))
             former = {made.edit.moved_from for item in found for made in item.history.edits}
             paths += sorted(filter(None, former - set(paths)))[: _MOST_MOVES - len(paths)]
         return findings
 
-    def _find(self, path: str, listings: list[Listing], troubles: list[str]) -> Job[list[Finding]]:
+    def _find(self, path: str, listings: list[Listing], cores: set[str], troubles: list[str]) -> Job[list[Finding]]:
         name, twins = file_name(path), spellings(path, self.catalogue.workspace)
         known = self._names.get(name)
         if known is None:
             known = self._names[name] = _Name(EditTraces(name))
-        found = []
+        found, joined = [], "\n".join(cores)
         for listing in listings:
             try:
-                if not (yield from known.traces.are_in(listing)):
+                test = known.traces.may_have_written(listing, cores, joined) if cores else known.traces.are_in(listing)
+                if not (yield from test):
                     continue
                 session = known.sessions.setdefault(listing.id, _Session(EditLog(name)))
                 if session.stamp != listing.stamp or may_still_change(listing):
@@ -168,7 +171,8 @@ def blame_file(
     """`authors` and the troubles, for a caller that can wait for each source in turn."""
     found, troubles = [], []
     for blame in blames:
-        findings = finish(blame.find(path, [listing for listing in listings if listing.catalogue is blame.catalogue]))
+        own = [listing for listing in listings if listing.catalogue is blame.catalogue]
+        findings = finish(blame.find(path, own, text))
         found += findings.found
         troubles += findings.troubles
     return authors(found, text), troubles

@@ -7,7 +7,7 @@ from weakref import ref
 from ..model.changes import MadeEdit, edits_of, in_order
 from ..model.errors import ReplacedError
 from ..model.jobs import Job
-from ..model.paths import comparable, file_name
+from ..model.paths import has_name
 from ..model.session import Turn, Work
 from .open_session import LATE_RESULTS, OpenSession, are_unchanged
 
@@ -78,7 +78,7 @@ class EditLog:
         return _Logged(extent, _reused(edits, old.edits or [] if old else []), side_files, _awaits_results(work))
 
     def _is_wanted(self, made: MadeEdit) -> bool:
-        return not self._name or comparable(file_name(made.edit.path)).lower() == comparable(self._name).lower()
+        return not self._name or has_name(made.edit.path, self._name)
 
 
 def _extent(turn: Turn) -> tuple[int, int, int]:

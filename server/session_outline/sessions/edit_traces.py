@@ -1,10 +1,14 @@
 """Ruling out, from their bytes alone, the sessions that cannot have edited a file."""
 
 import time
+from itertools import chain
 
+from ..model.damage import records_in
+from ..model.edits import Edit, Written
 from ..model.errors import UnreadableError
 from ..model.jobs import Job
-from ..system.raw_search import Clue, RawSearch
+from ..model.paths import has_name
+from ..system.raw_search import Clue, RawSearch, lines_with
 from .catalogue import Listing
 
 _QUIET = 3600.0
@@ -17,6 +21,7 @@ class EditTraces:
         self._name = name
         self._search = RawSearch()
         self._known: dict[str, tuple[object, bool]] = {}
+        self._written: dict[str, tuple[object, Written | None]] = {}
 
     def are_in(self, listing: Listing) -> Job[bool]:
         """False only if the session has no such edit."""
@@ -26,6 +31,35 @@ class EditTraces:
             self._known[listing.id] = listing.stamp, found
             yield
         return found
+
+    def may_have_written(self, listing: Listing, cores: set[str], joined: str) -> Job[bool]:
+        """False only if no such edit wrote one of some lines. Only the records of those edits are parsed."""
+        if may_still_change(listing):
+            return (yield from self.are_in(listing))
+        stamp, written = self._written.get(listing.id, (None, None))
+        if stamp != listing.stamp:
+            written = yield from self._collect(listing)
+            self._written[listing.id] = listing.stamp, written
+        return written.may_hold(cores, joined) if written else (yield from self.are_in(listing))
+
+    def _collect(self, listing: Listing) -> Job[Written | None]:
+        traces = (yield from listing.entry.edit_traces()) if listing.entry else None
+        if traces is None or traces.edits_in is None:
+            return None
+        clue, calls = Clue.of_name(self._name, traces.marks), dict[object, list[Edit]]()
+        try:
+            for lines in chain.from_iterable(lines_with(path, clue) for path in traces.paths):
+                for _, record in chain.from_iterable(map(records_in, lines)):
+                    for call_id, edits in traces.edits_in(record):
+                        calls[call_id or len(calls)] = edits
+                yield
+        except UnreadableError:
+            return None
+        written = Written()
+        for edit in chain.from_iterable(calls.values()):
+            if not edit.path or has_name(edit.path, self._name):
+                written.add(edit)
+        return written
 
     def _look(self, listing: Listing) -> Job[bool]:
         if listing.entry is None:

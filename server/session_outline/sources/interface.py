@@ -6,13 +6,14 @@ should hear of are `UnreadableError`, and cost only the session at hand.
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import ClassVar, NamedTuple
 
+from ..model.edits import Edit
 from ..model.errors import ReplacedError, UnreadableError
 from ..model.jobs import Job, in_one_slice
 from ..model.matcher import texts_of, texts_on_screen
-from ..model.paths import comparable
+from ..model.paths import has_name
 from ..model.records import Record
 from ..model.screen_text import answer_on_screen
 from ..model.session import Call, Exchange, Outline, Run, Summary, Turn, Usage, Work
@@ -87,8 +88,8 @@ class Reader(ABC):
         The turn before the position `since` is known to have none.
         """
         del since
-        turn, ending = self.outline.turns[index], comparable(f"/{name}")[1:].lower()
-        is_touched = any(comparable(path).lower().endswith(ending) for path in turn.touched)
+        turn = self.outline.turns[index]
+        is_touched = any(not name or has_name(path, name) for path in turn.touched)
         return in_one_slice(lambda: is_touched or turn.delegates)
 
     def exchanges(self) -> Job[Exchanges]:
@@ -119,6 +120,8 @@ class Traces(NamedTuple):
     paths: list[str]
     marks: tuple[bytes, ...] = ()
     """If there are any, that line also has one of these."""
+    edits_in: Callable[[Record], Iterable[tuple[str, list[Edit]]]] | None = None
+    """The edits that such a line shows, by their calls' ids if any. A later line with the same id knows better."""
 
 
 class Entry(ABC):

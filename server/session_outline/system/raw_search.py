@@ -1,22 +1,21 @@
 """Testing a transcript's bytes for a file's name, without parsing it. The answer is "no" or "maybe"."""
 
 import re
-import sys
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import BinaryIO, NamedTuple
 
 from ..model.jobs import Job
-from .byte_search import find
+from .byte_search import find, uncased_finder
 from .files import open_regular, read_at, stamp_at
-from .lines import CHUNK
+from .lines import CHUNK, MAX_LINE
 from .tail import Bookmark
 
 _AS_WRITTEN = re.compile(rb"[\w.-]+")
 """Characters that no JSON writer escapes, and that have one spelling in Unicode."""
-_IGNORES_CASE = sys.platform in ("win32", "darwin")
 
 
 class Clue(NamedTuple):
-    """A line that has `needle`, and also one of `marks` if there are any."""
+    """A line that has `needle` in any case, and also one of `marks` if there are any."""
 
     needle: bytes
     marks: tuple[bytes, ...] = ()
@@ -25,18 +24,19 @@ class Clue(NamedTuple):
     def of_name(cls, name: str, marks: tuple[bytes, ...] = ()) -> "Clue":
         return cls(max(_AS_WRITTEN.findall(name.encode(errors="replace")), key=len, default=b""), marks)
 
-    def is_in(self, lines: bytes, end: int | None = None) -> bool:
-        """`lines` are whole ones, up to `end`."""
-        end = len(lines) if end is None else end
-        if not self.needle:
-            return not self.marks or any(find(lines, mark, 0, end) >= 0 for mark in self.marks)
-        folded, needle = (lines.lower(), self.needle.lower()) if _IGNORES_CASE else (lines, self.needle)
-        stop = 0
-        while (found := find(folded, needle, stop, end)) >= 0:
-            start, stop = lines.rfind(b"\n", 0, found) + 1, lines.find(b"\n", found, end) + 1 or end
-            if not self.marks or any(find(lines, mark, start, stop) >= 0 for mark in self.marks):
-                return True
-        return False
+    def is_in(self, chunk: bytes, end: int | None = None) -> bool:
+        return any(self.lines_in(chunk, end))
+
+    def lines_in(self, chunk: bytes, end: int | None = None) -> Iterator[bytes]:
+        """The chunk is whole lines, up to `end`."""
+        end = len(chunk) if end is None else end
+        if not self.needle and self.marks and all(find(chunk, mark, 0, end) < 0 for mark in self.marks):
+            return
+        find_needle, stop = uncased_finder(chunk, self.needle), 0
+        while stop < end and (found := find_needle(stop, end) if self.needle else stop) >= 0:
+            start, stop = chunk.rfind(b"\n", 0, found) + 1, chunk.find(b"\n", found, end) + 1 or end
+            if not self.marks or any(find(chunk, mark, start, stop) >= 0 for mark in self.marks):
+                yield chunk[start:stop]
 
 
 class RawSearch:
@@ -53,15 +53,34 @@ class RawSearch:
         with open_regular(path) as (file, stamp):
             if bookmark is None or not bookmark.holds(file, stamp):
                 start, found = 0, False
-            bookmark, size = Bookmark.at_end(file, stamp), CHUNK
-            while not found and (chunk := read_at(file, start, min(size, stamp.size - start))):
-                whole = chunk.rfind(b"\n") + 1
-                if len(chunk) < size:
-                    found, start = clue.is_in(chunk), start + whole
-                    break
-                found, start = bool(whole) and clue.is_in(chunk, whole), start + whole
-                size = CHUNK if whole else 4 * size
-                found |= size > 64 * CHUNK  # Such a line is left to the reader.
+            bookmark = Bookmark.at_end(file, stamp)
+            chunks = _chunks(file, start, stamp.size)
+            while not found and (piece := next(chunks, None)):
+                chunk, end, start = piece
+                found = clue.is_in(chunk, end)
                 yield
         self._known[path, clue] = bookmark, start, found
         return found
+
+
+def lines_with(path: str, clue: Clue) -> Iterator[list[bytes]]:
+    """Those of each chunk of a file. Raises `UnreadableError`."""
+    with open_regular(path) as (file, stamp):
+        for chunk, end, _ in _chunks(file, 0, stamp.size):
+            yield list(clue.lines_in(chunk, end))
+
+
+def _chunks(file: BinaryIO, start: int, stop: int) -> Iterator[tuple[bytes, int, int]]:
+    """Each with the end of its lines, and the file's position after the last complete one. No bytes are copied."""
+    size = CHUNK
+    while chunk := read_at(file, start, min(size, stop - start)):
+        complete = chunk.rfind(b"\n") + 1
+        if len(chunk) < size:
+            yield chunk, len(chunk), start + complete
+            return
+        if not complete and size < MAX_LINE:
+            size *= 4
+            continue
+        # A line beyond the limit is searched in pieces. No reader takes it.
+        start, size = start + (complete or len(chunk)), CHUNK
+        yield chunk, complete or len(chunk), start

@@ -5,22 +5,23 @@ that each has only once, and spreads to their neighbours. So a common line has a
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
+from ..edits import core_of
 from .made import MadeEdit
 from .replay import Replay
 from .spelling import TELLING, substance
-from .weave import Weave
+from .weave import Line, Weave
 
 
 class Lines:
     """Lines to compare, without their indentation, which formatters change. None is an unknown stretch."""
 
     def __init__(self, lines: Sequence[str | None]) -> None:
-        self.cores = [None if line is None else _core(line) for line in lines]
+        self.cores = [None if line is None else core_of(line) for line in lines]
         counts = Counter(self.cores)
         self.single = {core: index for index, core in enumerate(self.cores) if core and counts[core] == 1}
 
@@ -61,14 +62,14 @@ class History:
 
 def _record(edits: Sequence[MadeEdit]) -> _Record:
     replay = Replay()
-    for turn, of_turn in groupby(edits, key=lambda made: made.turn):
+    for _, of_turn in groupby(edits, key=lambda made: made.turn):
         for made in of_turn:
             replay.apply(made)
-        _follow_moves(replay.weave, turn)
+        _follow_moves(replay.weave)
     lines, removed = replay.weave.lines, _removed(replay.weave)
     for line in lines:
         if line.added_by == "other" and line.text and not line.author:
-            line.author = removed.get(_core(line.text))
+            line.author = removed.get(core_of(line.text))
     kept = [line for at, line in enumerate(lines) if line.text is not None or not at or lines[at - 1].text is not None]
     texts, authors = Lines([line.text for line in kept]), [line.author for line in kept]
     return _Record(texts, authors, replay.weave.is_whole, removed)
@@ -76,24 +77,30 @@ def _record(edits: Sequence[MadeEdit]) -> _Record:
 
 def _removed(weave: Weave) -> dict[str, MadeEdit]:
     lines = list(weave.every_line())
-    gone = {_core(line.text): line.author for line in lines if line.removed_by and line.author and line.text}
-    older = {_core(line.text) for line in lines if line.text and not line.added_by} if gone else set()
+    gone = {core_of(line.text): line.author for line in lines if line.removed_by and line.author and line.text}
+    older = {core_of(line.text) for line in lines if line.text and not line.added_by} if gone else set()
     return {core: author for core, author in gone.items() if core not in older and substance(core) >= TELLING}
 
 
-def _core(line: str) -> str:
-    return line.strip().removeprefix("\ufeff")
-
-
-def _follow_moves(weave: Weave, turn: str) -> None:
-    """Lines that one turn both removed and added were moved or indented, and keep their authors."""
-    added = [line for line in weave.added if line.removed_by is None]
-    removed = [line for line in weave.removed if line.removed_by and not (line.author and line.author.turn == turn)]
+def _follow_moves(weave: Weave) -> None:
+    """After a turn: the lines that it moved or indented keep their authors, though a diff calls them new."""
+    added, removed = set(weave.added), set(weave.removed)
     weave.added, weave.removed = [], []
-    if added and removed:
-        old, new = Lines([line.text for line in removed]), Lines([line.text for line in added])
-        for left, right in _aligned(old, new, whole=False):
-            added[right].author = removed[left].author
+    if _cores(added).isdisjoint(_cores(removed)):
+        return
+    old = [
+        line
+        for line in weave.every_line()
+        if (line.removed_by is None or line in removed) and not (line in added and line.added_by == "agent")
+    ]
+    authors = [line.author for line in old]
+    before, after = Lines([line.text for line in old]), Lines([line.text for line in weave.lines])
+    for left, right in _aligned(before, after, whole=False):
+        weave.lines[right].author = authors[left]
+
+
+def _cores(lines: set[Line]) -> set[str]:
+    return {core_of(line.text) for line in lines if line.text and substance(line.text)}
 
 
 def _aligned(known: Lines, text: Lines, whole: bool) -> Iterator[tuple[int, int]]:
@@ -104,14 +111,16 @@ def _aligned(known: Lines, text: Lines, whole: bool) -> Iterator[tuple[int, int]
     runs = _runs(known, text)
     is_same_file = whole and 2 * sum(len(run) for _, run in runs) >= len(known.cores)
     for offset, run in runs:
-        if _has_substance(text.cores[run.start : run.stop], 1 if is_same_file else TELLING):
-            yield from ((index - offset, index) for index in run)
+        same = [index for index in run if text.cores[index] == known.cores[index - offset]]
+        if _has_substance((text.cores[index] for index in same), 1 if is_same_file else TELLING):
+            yield from ((index - offset, index) for index in same)
 
 
 def _runs(known: Lines, text: Lines) -> list[tuple[int, range]]:
     """Runs of the text's lines that are also known, each with how far it has moved.
 
-    A line that could belong to either of two runs goes to the first, as the `}` before an inserted function does.
+    A run goes on past a line that was revised in place. A line that could belong to either of two runs goes to the
+    first, as the `}` before an inserted function does.
     """
     seeds = sorted((text.single[core], index) for core, index in known.single.items() if core in text.single)
     taken: set[int] = set()
@@ -120,7 +129,10 @@ def _runs(known: Lines, text: Lines) -> list[tuple[int, range]]:
         source = index - offset
         if not (0 <= source < len(known.cores) and 0 <= index < len(text.cores)) or source in taken:
             return False
-        if known.cores[source] is None or known.cores[source] != text.cores[index]:
+        old, new = known.cores[source], text.cores[index]
+        if old is None or new is None:
+            return False
+        if old != new and (old in text.single or new in known.single or not _is_revision(old, new)):
             return False
         taken.add(source)
         return True
@@ -142,7 +154,13 @@ def _runs(known: Lines, text: Lines) -> list[tuple[int, range]]:
     return runs
 
 
-def _has_substance(cores: list[str | None], least: int) -> bool:
+def _is_revision(old: str, new: str) -> bool:
+    """Most of its words are the same."""
+    one, other = old.split(), new.split()
+    return 2 * len(set(one) & set(other)) > max(len(one), len(other))
+
+
+def _has_substance(cores: Iterable[str | None], least: int) -> bool:
     total = 0
     for core in cores:
         total += substance(core or "")

@@ -146,7 +146,8 @@ class FileChange:
     def replay(self) -> Replay:
         replay = Replay()
         for made in self.edits:
-            replay.apply(made)
+            # The two ends are compared in any case, and for a lone edit that is all that is needed.
+            replay.apply(made, compare=len(self.edits) > 1)
         return replay
 
     @cached_property

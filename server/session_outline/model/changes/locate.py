@@ -74,7 +74,9 @@ def _grown(weave: Weave, wanted: list[Line], offset: int, anchor: int) -> Overla
     passes_an_end = (first > 0 and offset + first == 0) or (stop < len(wanted) and not _goes_on(weave, offset + stop))
     if passes_an_end or not fits(weave, offset + first, shared):
         return None
-    if len(shared) < len(wanted) and sum(substance(_core(line)) for line in shared) < TELLING:
+    # An agent often comes back to a line that it has just written, so less speaks for that.
+    is_agents = any(line.added_by == "agent" for line in weave.lines[offset + first : offset + stop])
+    if len(shared) < len(wanted) and sum(substance(_core(line)) for line in shared) < (1 if is_agents else TELLING):
         return None
     return Overlap(offset + first, range(first, stop))
 

@@ -30,7 +30,8 @@ class Replay:
     def lacks_lines(self) -> bool:
         return self.incomplete or self._unseen is not None
 
-    def apply(self, made: MadeEdit) -> None:
+    def apply(self, made: MadeEdit, compare: bool = True) -> None:
+        """Without `compare`, writing a whole file replaces all of its lines, also those that stay the same."""
         edit, last = made.edit, self._last
         same_turn = last is not None and last.turn == made.turn
         if last is None:
@@ -50,7 +51,7 @@ class Replay:
             if edit.after:
                 self._see(edit.after, made)
         elif edit.after:
-            self._write([patcher.written(line, edit.after.doubt) for line in edit.after.lines], made)
+            self._write([patcher.written(line, edit.after.doubt) for line in edit.after.lines], made, compare)
         elif edit.replacements:
             patcher.apply_replacements()
         elif self.exists and not edit.is_move:
@@ -111,12 +112,15 @@ class Replay:
             self.weave.ends_here = self.weave.ends_here and (replaced or bool(made.edit.before))
         self._unseen = None
 
-    def _write(self, lines: list[Line], made: MadeEdit) -> None:
+    def _write(self, lines: list[Line], made: MadeEdit, compare: bool = True) -> None:
         if not self.existed and (made.edit.after or not self.exists):
             self.incomplete = False
         elif not self.weave.is_whole:
             self.incomplete = True
-        self._rewrite(lines, "agent", made.edit.copied)
+        if compare:
+            self._rewrite(lines, "agent", made.edit.copied)
+        else:
+            self.weave.replace(0, len(self.weave.lines), lines, "agent")
         self.weave.ends_here = self.weave.numbered = True
 
     def _rewrite(self, lines: list[Line], by: Hand, copied: bool = False) -> None:

@@ -1,6 +1,6 @@
 """The two ends of a replay, as lists of lines in which None is an unknown line."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from ..edits import Doubt
@@ -68,23 +68,36 @@ def _stays(line: Line) -> bool:
 
 def _spellings(replay: Replay, today: Sequence[str]) -> dict[Line, str]:
     """For the lines that are in doubt, their likeliest spelling: that of the lines that are not."""
-    lines = [(line, line.text) for line in replay.weave.every_line() if line.text is not None]
-    spelt = {line: text for line, text in lines if line.doubt}
-    if not spelt:
-        return spelt
-    if indented := [line for line, text in spelt.items() if line.doubt == Doubt.TABS and text.startswith("  ")]:
-        indentation = Indentation([*today, *replay.samples, *(text for line, text in lines if line.doubt < Doubt.TABS)])
-        spelt |= {line: indentation.restored(spelt[line]) for line in indented}
+    lines = [line for line in replay.weave.every_line() if line.text is not None]
+    if not any(line.doubt for line in lines):
+        return {}
+    spelt = _with_tabs(lines, [*today, *replay.samples])
     # Writing a file anew can change its endings, so the lines that it had are judged apart from those that it has.
-    sure = [(line, text) for line, text in lines if not line.doubt]
-    had = mostly_crlf(text for line, text in sure if line.added_by != "agent")
-    has = mostly_crlf(text for line, text in sure if line.removed_by is None)
-    otherwise = mostly_crlf([text for _, text in sure if text.endswith("\n")] or today)
-    for line, text in spelt.items():
-        crlf = has if line.added_by == "agent" else had
-        if (otherwise if crlf is None else crlf) and text.endswith("\n"):
+    sure = [line for line in lines if not line.doubt]
+    otherwise = mostly_crlf(_texts(sure))
+    if otherwise is None:
+        otherwise = mostly_crlf(today)
+    elif not any("\r" in text for text in _texts(sure)):
+        return spelt
+    had = mostly_crlf(_texts(line for line in sure if line.added_by != "agent"))
+    has = mostly_crlf(_texts(line for line in sure if line.removed_by is None))
+    for line in lines:
+        crlf, text = has if line.added_by == "agent" else had, spelt.get(line, line.text or "")
+        if line.doubt and (otherwise if crlf is None else crlf) and text.endswith("\n"):
             spelt[line] = bare(text) + "\r\n"
     return spelt
+
+
+def _with_tabs(lines: list[Line], samples: list[str]) -> dict[Line, str]:
+    doubtful = {line: line.text for line in lines if line.doubt == Doubt.TABS and line.text}
+    if not doubtful:
+        return {}
+    indentation = Indentation([*samples, *_texts(line for line in lines if line not in doubtful)])
+    return {line: indentation.restored(text) for line, text in doubtful.items() if text.startswith("  ")}
+
+
+def _texts(lines: Iterable[Line]) -> list[str]:
+    return [line.text for line in lines if line.text]
 
 
 def _spelt(before: list[Line], after: list[Line], replay: Replay, today: Sequence[str] = ()) -> tuple[Side, Side]:

@@ -1,16 +1,17 @@
 """The edits in the results of Claude Code's tools."""
 
 import re
+from collections.abc import Iterator
 
 from ...model.edits import Doubt, Edit, Hunk, Replacement, Text, side_of, whole_text
 from ...model.paths import comparable, file_name, is_within, join
 from ...model.records import Record, count, mapping, mappings, moment, string, strings
-from ..formats.calls import path_in
+from ..formats.calls import asked_edits, path_in
 from ..formats.patches import hunk_of
 
 EDIT_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 SHELL_MARKS = (b'"bashEditDiff"', b'"staleReadFileStateHint"')
-EDIT_MARKS = (b'"old_string"', b'"Write"', b'"notebook_path"', *SHELL_MARKS)
+EDIT_MARKS = (b'"old_string"', b'"Write"', b'"notebook_path"', b'"structuredPatch"', *SHELL_MARKS)
 """For each edit there is a line with the file's name and one of these. A shell edit's has one of `SHELL_MARKS`."""
 
 _CONTEXT = 3
@@ -33,6 +34,21 @@ def edits_made(tool: str, arguments: Record, record: Record) -> list[Edit]:
     else:
         edits = []
     return [edit._replace(time=moment(record.get("timestamp"))) for edit in edits]
+
+
+def edits_in_line(record: Record) -> Iterator[tuple[str, list[Edit]]]:
+    """What a call asks for, or what a result has of it, known from that line alone."""
+    details = mapping(record.get("toolUseResult"))
+    for block in mappings(mapping(record.get("message")).get("content")):
+        arguments, call_id = mapping(block.get("input")), string(block.get("id") or block.get("tool_use_id"))
+        if block.get("name") in EDIT_TOOLS:
+            yield call_id, asked_edits(string(block.get("name")), arguments) or [Edit(path_in(arguments))]
+        elif block.get("type") != "tool_result":
+            continue
+        elif hunks := _hunks(details.get("structuredPatch"), Doubt.TABS):
+            yield call_id, [Edit(string(details.get("filePath")), hunks=hunks)]
+        elif edits := _shell_edits("", details, string(record.get("cwd"))):
+            yield call_id, edits
 
 
 def _is_plan(path: str, record: Record) -> bool:

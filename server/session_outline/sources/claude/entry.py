@@ -16,7 +16,7 @@ from ...system.workspace import Workspace
 from ..formats.jsonl import FileEntry
 from ..interface import Traces
 from . import heads
-from .edits import EDIT_MARKS
+from .edits import EDIT_MARKS, edits_in_line
 from .files import SessionFiles
 from .folders import is_filed_under, may_be_named
 from .outline import ClaudeParser
@@ -52,7 +52,7 @@ class ClaudeEntry(FileEntry):
 
     def edit_traces(self) -> Job[Traces]:
         subagents = yield from SubagentFiles(self._files).transcripts()
-        return Traces([self.path, *subagents], EDIT_MARKS)
+        return Traces([self.path, *subagents], EDIT_MARKS, edits_in_line)
 
     def summarise_range(self, file: BinaryIO, start: int, end: int) -> Summary | None:
         if start and (self._opened or start > _OPENING_WINDOW):

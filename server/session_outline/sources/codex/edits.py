@@ -1,11 +1,21 @@
 """The edits in Codex's `FileChange` events."""
 
+from collections.abc import Iterator
+
 from ...model.edits import Edit, whole_text
-from ...model.records import Record, string
-from ..formats.patches import BEGIN_PATCH, hunks_of_diff
+from ...model.records import Record, mapping, string
+from ..formats.patches import BEGIN_PATCH, edits_in, hunks_of_diff
+from .events import arguments_of, kind_and_body
 
 EDIT_MARKS = (BEGIN_PATCH.encode(), b'"changes"')
 """For each edit there is a line with the file's name and one of these."""
+
+
+def edits_in_line(record: Record) -> Iterator[tuple[str, list[Edit]]]:
+    """What a call asks for, or what an event reports, known from that line alone."""
+    _, body = kind_and_body(record, bare="payload" not in record)
+    reported = [edit_of(path, mapping(change)) for path, change in mapping(body.get("changes")).items()]
+    yield "", reported or edits_in(arguments_of(body))
 
 
 def edit_of(path: str, change: Record) -> Edit:

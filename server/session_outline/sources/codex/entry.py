@@ -14,7 +14,7 @@ from ...system.workspace import Workspace
 from ..formats.jsonl import FileEntry
 from ..interface import Traces
 from .archives import unpacked_ending
-from .edits import EDIT_MARKS
+from .edits import EDIT_MARKS, edits_in_line
 from .events import kind_and_body, text_of
 from .kinds import HEAD, PROMPT_EVENTS, RECORD_START, UNDECIDED_EVENTS
 from .opening import Opening, opening_of
@@ -50,7 +50,7 @@ class CodexEntry(FileEntry):
             rollouts += [rollout for child in children for rollout in self._store.threads[child]]
         if any(rollout.packed for rollout in rollouts):
             return None
-        return Traces([rollout.path for rollout in rollouts], EDIT_MARKS)
+        return Traces([rollout.path for rollout in rollouts], EDIT_MARKS, edits_in_line)
 
     def folder(self, workspace: Workspace) -> str | None:
         header = self.rollouts[-1].header()

@@ -19,15 +19,37 @@ export async function whichPromptWrote(sidecar: Sidecar, sidebar: Sidebar): Prom
 
 export function registerBlameHover(sidecar: Sidecar): vscode.Disposable {
   const provideHover = async (document: vscode.TextDocument, at: vscode.Position, token: vscode.CancellationToken) => {
-    const { range, isEmptyOrWhitespace } = document.lineAt(at);
-    const wanted = vscode.workspace.getConfiguration("sessionOutline", document).get("lineHover") !== false;
-    // Anywhere before the end of the line, the pointer is asking about the code.
-    if (!wanted || isEmptyOrWhitespace || at.isBefore(range.end) || sidecar.health.state !== "running")
-      return undefined;
+    const line = document.lineAt(at);
+    if (!wantsHover(document) || line.isEmptyOrWhitespace || sidecar.health.state !== "running") return undefined;
+    // Anywhere before the line's last character, the pointer is asking about the code.
+    const end = new vscode.Range(line.range.end.translate(0, -1), line.range.end);
+    if (!end.contains(at)) return undefined;
     const { author } = await blame(sidecar, document, at.line, token);
-    return author ? new vscode.Hover(hoverText(author), new vscode.Range(range.end, range.end)) : undefined;
+    return author ? new vscode.Hover(hoverText(author), end) : undefined;
   };
-  return vscode.languages.registerHoverProvider({ scheme: "file" }, { provideHover });
+  return vscode.Disposable.from(
+    vscode.languages.registerHoverProvider({ scheme: "file" }, { provideHover }),
+    widenEndOfCursorLine(),
+  );
+}
+
+function wantsHover(document: vscode.TextDocument): boolean {
+  const setting = vscode.workspace.getConfiguration("sessionOutline", document).get("lineHover");
+  return document.uri.scheme === "file" && setting !== false;
+}
+
+/** VS Code asks for no hover in the empty space after a line. A blank that takes no room gives the pointer a target. */
+function widenEndOfCursorLine(): vscode.Disposable {
+  const blank = vscode.window.createTextEditorDecorationType({
+    after: { contentText: "\u00a0", width: "6ch", margin: "0 -6ch 0 0" },
+  });
+  const moves = vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
+    if (textEditor.document.uri.scheme !== "file") return;
+    const { range, isEmptyOrWhitespace } = textEditor.document.lineAt(textEditor.selection.active);
+    const wanted = wantsHover(textEditor.document) && !isEmptyOrWhitespace;
+    textEditor.setDecorations(blank, wanted ? [new vscode.Range(range.end, range.end)] : []);
+  });
+  return vscode.Disposable.from(blank, moves);
 }
 
 function blame(

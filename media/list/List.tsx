@@ -124,14 +124,18 @@ export function List(props: Props): JSX.Element {
     return event.key === "Enter" && props.choose(item) ? undefined : toggle(item, move.open);
   };
 
-  const latestFocus = useRef(focus);
-  latestFocus.current = focus;
+  const onStrayKey = (event: KeyboardEvent) => {
+    const item = items[active];
+    event.preventDefault();
+    focus();
+    if (item) onKeyDown(event, item, active);
+  };
+  const latestOnStrayKey = useRef(onStrayKey);
+  latestOnStrayKey.current = onStrayKey;
   useEffect(() => {
     // VS Code gives the keyboard to the page as a whole, as on Show Outline.
     const takeKeyboard = (event: KeyboardEvent) => {
-      if (event.target !== document.body || !MOVES.includes(event.key)) return;
-      event.preventDefault();
-      latestFocus.current();
+      if (event.target === document.body && MOVES.includes(event.key)) latestOnStrayKey.current(event);
     };
     document.addEventListener("keydown", takeKeyboard);
     return () => document.removeEventListener("keydown", takeKeyboard);

@@ -27,7 +27,7 @@ interface Props {
 }
 
 const ENDINGS = {
-  error: { icon: "error", label: "Ended in an API error" },
+  error: { icon: "error", label: "Ended in an error" },
   interrupted: { icon: "debug-pause", label: "Interrupted" },
 };
 /** Rows that only fly past do not ask for their details. */

@@ -13,7 +13,7 @@ import { TurnBody } from "./Turn";
 
 const PAGE = 40;
 const MOST = 2000;
-const NOTICES = { error: ["error", "API error: "], interrupted: ["debug-pause", ""], nudge: ["bell", ""] } as const;
+const NOTICES = { error: ["error", "Error: "], interrupted: ["debug-pause", ""], nudge: ["bell", ""] } as const;
 
 interface Props {
   fold: "thinking" | "earlier";

@@ -50,7 +50,7 @@ class Turn:
     pastes: tuple[tuple[int, int], ...] = ()
     """Ranges of `prompt` that were pasted."""
     segments: list[Segment] = field(default_factory=list)
-    touched: list[str] = field(default_factory=list)
+    touched: set[str] = field(default_factory=set)
     """Paths that the turn tried to edit. Its `Work` says which it did."""
     delegates: bool = False
     """It may have edited files beyond `touched`, as a subagent does."""
@@ -135,11 +135,8 @@ class Outline:
             self.turns[-1].segments.append(Segment(kind, text, at))
 
     def touch(self, paths: Iterable[str]) -> None:
-        if not self.turns:
-            return
-        for path in paths:
-            if path and path not in self.turns[-1].touched:
-                self.turns[-1].touched.append(path)
+        if self.turns:
+            self.turns[-1].touched.update(path for path in paths if path)
 
     def index_of(self, turn: Turn) -> int:
         return next(index for index in reversed(range(len(self.turns))) if self.turns[index] is turn)

@@ -54,7 +54,7 @@ def of_segment(segment: Segment) -> Passage:
         case "nudge":
             return Passage("note", f"Notification: {segment.text}")
         case "error" if not segment.text.lower().startswith("api error"):
-            return Passage("note", f"API error: {segment.text}")
+            return Passage("note", f"Error: {segment.text}")
         case _:
             return Passage("note", segment.text)
 

@@ -4,7 +4,7 @@ from asyncio import gather, to_thread
 
 from ..model.changes import changes
 from ..model.screen_text import answer_on_screen
-from ..render.facts import prompt_line
+from ..render.facts import doubts, prompt_line
 from ..render.text import TextRenderer
 from ..sessions.blame import Author, authors
 from . import protocol as wire
@@ -31,7 +31,6 @@ async def _author_info(service: Service, author: Author) -> wire.AuthorInfo:
 
     def describe() -> wire.AuthorInfo:
         renderer = TextRenderer()
-        holds = {"unconfirmed": made.unconfirmed, "rewound": made.rewound}
         places = (
             index
             for index, change in enumerate(changes(work, listing.summary.cwd))
@@ -51,7 +50,7 @@ async def _author_info(service: Service, author: Author) -> wire.AuthorInfo:
             said=renderer.line(answer_on_screen(renderer.text(made.said or "")), _LINE),
             call=[*made.subagent, made.call],
             file=next(places, None),
-            notes=[note for note, is_true in holds.items() if is_true],
+            notes=doubts(made),
         )
 
     return await to_thread(describe)

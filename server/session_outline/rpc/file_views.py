@@ -2,6 +2,7 @@
 
 from ..model.changes import FileChange
 from ..model.paths import file_name, relative
+from ..render.facts import doubts
 from ..render.text import TextRenderer
 from . import protocol as wire
 
@@ -32,10 +33,8 @@ def notes_on(change: FileChange) -> list[str]:
         "moved": change.moved_from is not None,
         "lines not recorded": change.named_only,
         "some lines not recorded": change.incomplete and not change.named_only,
-        "unconfirmed": change.unconfirmed,
-        "rewound": change.rewound,
     }
-    return [note for note, is_true in holds.items() if is_true]
+    return [note for note, is_true in holds.items() if is_true] + doubts(change)
 
 
 def diff_of(change: FileChange, reveal: bool) -> wire.Diff:

@@ -65,7 +65,12 @@ class Search:
 
     def _is_new(self, listing: Listing, hit: Hit) -> bool:
         """A fork's copies have the keys of their originals, and only the first to be found counts."""
-        name = f"title of {listing.id}" if hit.in_title else hit.key
+        name = hit.key
+        if hit.in_title:
+            name = f"title of {listing.id}"
+        elif listing.is_copy:
+            # In a checkpoint, a turn without an id has its place for a key, which other sessions have too.
+            name = f"{hit.key} in {listing.id}"
         if name in self._seen or (hit.time and hit.time < self._since):
             return False
         self._seen.add(name)

@@ -115,7 +115,7 @@ class QueuedTurns:
         if index:
             before = self._outline.turns[index - 1]
             before.segments += turn.segments
-            before.touched += [path for path in turn.touched if path not in before.touched]
+            before.touched |= turn.touched
             before.asides += turn.asides
             before.delegates |= turn.delegates
             before.end = turn.end

@@ -20,6 +20,8 @@ jobs:
       CHROMIUM: /usr/bin/google-chrome
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # The upgrade test builds the first release.
       - uses: actions/setup-node@v4
         with:
           node-version: 22

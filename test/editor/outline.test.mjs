@@ -54,7 +54,7 @@ test("a shortcut focuses the filter", async () => {
   await until(() => editor.view.locator("input:focus").count());
   await editor.page.keyboard.type("errors add");
   await editor.view.getByText(/matches in 1 prompt/).waitFor();
-  await editor.view.locator(".thinking mark").first().waitFor();
+  await editor.view.locator(".preview mark").first().waitFor();
   await editor.page.keyboard.press("Escape");
   await editor.row("Use Decimal").waitFor();
 });
@@ -129,11 +129,12 @@ test("the prompts that changed a file, from its editor's menu", async () => {
   await editor.page.getByRole("menuitem", { name: "Prompts That Changed This File" }).click();
   await editor.picks.filter({ hasText: /Use Decimal.*\+5 −0/ }).click();
   await activeTab("test_cart.py (prompt 4)");
+  await editor.page.keyboard.press("Escape");
 });
 
 test("a session opens in an editor, and exports", async () => {
   await editor.ours("Open in Editor");
-  await editor.reader.getByText("sums the prices").waitFor();
+  await editor.reader.locator(".body").getByText("sums the prices").waitFor();
   await editor.ours("Export Session");
   await editor.picks.filter({ hasText: "HTML" }).click();
   await editor.picks.filter({ hasText: "Thinking" }).waitFor();
@@ -164,7 +165,7 @@ for (const signal of ["SIGKILL", "SIGSTOP"]) {
     for (const pid of before) process.kill(pid, signal);
     sample.user(`Typed during ${signal}`);
     await editor.view
-      .locator(".facts", { hasText: signal === "SIGKILL" ? "8 prompts" : "9 prompts" })
+      .locator("header", { hasText: signal === "SIGKILL" ? "8 prompts" : "9 prompts" })
       .waitFor({ timeout: 40_000 });
     await editor.ours("Jump to Latest");
     assert.equal(

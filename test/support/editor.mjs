@@ -20,13 +20,24 @@ const SETTINGS = {
   "terminal.integrated.profiles.linux": { sh: { path: "/bin/sh" } },
 };
 
+// A view that was hidden comes back without its purpose, so it is then known by lying beside the activity bar.
+const IN_SIDEBAR = ':is([src*="purpose=webviewView"], [style*="left: 48px"] > *)';
+
 export class Editor {
   /** `open` is a folder, or a .code-workspace file. `others` are more VSIX files to install.
    * `prepare` is given the editor once they are installed, before it starts. */
   static async start(
     machine,
     open,
-    { settings = {}, target, others = [], prepare, trust = false, viewport = { width: 1280, height: 800 } } = {},
+    {
+      settings = {},
+      target,
+      vsix = vsixOf(target),
+      others = [],
+      prepare,
+      trust = false,
+      viewport = { width: 1280, height: 800 },
+    } = {},
   ) {
     const editor = new Editor();
     editor.data = join(machine.folder, "editor");
@@ -34,8 +45,11 @@ export class Editor {
     // It needs the Node that it came with.
     const env = { ...machine.env, PATH: dirname(codeServer) + delimiter + machine.env.PATH, EXTENSIONS_GALLERY: "{}" };
     const folders = ["--user-data-dir", editor.data, "--extensions-dir", join(editor.data, "extensions")];
-    const installs = [vsixOf(target), ...others].flatMap((file) => ["--install-extension", file]);
-    execFileSync(codeServer, [...folders, ...installs], { env, stdio: "ignore" });
+    editor.install = (files = [vsixOf(target)]) => {
+      const installs = files.flatMap((file) => ["--install-extension", file]);
+      execFileSync(codeServer, [...folders, ...installs], { env, stdio: "ignore" });
+    };
+    editor.install([vsix, ...others]);
     prepare?.(editor);
 
     const quiet = ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check"];
@@ -81,16 +95,16 @@ export class Editor {
 
   /** The sidebar's page. */
   get view() {
-    return this.frame(0);
+    return this.frame(IN_SIDEBAR);
   }
 
   get reader() {
-    return this.frame(1);
+    return this.frame(`:not(${IN_SIDEBAR})`);
   }
 
-  frame(index) {
-    const outer = this.page.locator('iframe.webview[src*="extensionId=session-outline.claude-session-outline"]');
-    return outer.nth(index).contentFrame().frameLocator("#active-frame");
+  frame(kind) {
+    const outer = this.page.locator(`iframe.webview[src*="extensionId=session-outline.claude-session-outline"]${kind}`);
+    return outer.first().contentFrame().frameLocator("#active-frame");
   }
 
   row(text) {

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { appendFileSync, mkdirSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 /** Writes a Claude Code session, a line at a time. */
@@ -57,6 +57,23 @@ export class Transcript {
     this.block({ type: "tool_use", id, name, input });
     if (output === undefined) return this;
     return this.user([{ tool_use_id: id, type: "tool_result", content: output }], { toolUseResult });
+  }
+
+  /** Creates a file of the workspace, on disk too. */
+  write(name, content) {
+    const file = join(this.cwd, name);
+    writeFileSync(file, content);
+    const result = { type: "create", filePath: file, content, originalFile: null, structuredPatch: [] };
+    return this.call("Write", { file_path: file, content }, "Created.", result);
+  }
+
+  /** Replaces text in a file of the workspace, on disk too. */
+  edit(name, oldString, newString) {
+    const file = join(this.cwd, name);
+    const originalFile = readFileSync(file, "utf8");
+    writeFileSync(file, originalFile.replace(oldString, newString));
+    const input = { file_path: file, old_string: oldString, new_string: newString };
+    return this.call("Edit", input, "Updated.", { filePath: file, oldString, newString, originalFile });
   }
 
   /** The last call ends in an error. */

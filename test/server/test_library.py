@@ -23,7 +23,8 @@ def test_the_documented_examples_run(machine, monkeypatch):
     monkeypatch.chdir(ROOT)
     page = (ROOT / "docs" / "library.md").read_text("utf-8").replace("```", "")
     result = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(page, {}, "library.md", None, 0))
-    assert (result.failed, result.attempted > 8) == (0, True)
+    assert result.failed == 0
+    assert result.attempted > 8
 
 
 def test_a_session(machine):
@@ -34,7 +35,8 @@ def test_a_session(machine):
         assert (session.id, session.agent, session.cwd, session.branches) == (transcript.id, "claude", CWD, ["main"])
         assert session.title == "Key sk-ant-" + "a1" * 20 + " more"
         assert (session.start, session.end.year) == (datetime.fromtimestamp(START + 1, UTC), 2030)
-        assert (session.usage.output_tokens, session.ended_mid_turn) == (10, False)
+        assert session.usage.output_tokens == 10
+        assert not session.ended_mid_turn
 
 
 @pytest.mark.parametrize(
@@ -64,7 +66,9 @@ def test_sessions_is_a_mapping_with_filters(machine):
     assert list(Sessions(skip_temp=True)) == [shop.id, blog.id]
     assert (len(Sessions(root=machine.home)), len(Sessions(root=machine.claude))) == (0, 3)
     sessions = Sessions(CWD)
-    assert (sessions.path_of(shop.id), blog.id in sessions, sessions.get("../x")) == (shop.path, False, None)
+    assert sessions.path_of(shop.id) == shop.path
+    assert blog.id not in sessions
+    assert sessions.get("../x") is None
     shop.user("More").save()
     assert len(sessions[shop.id].turns) == 2
     shop.path.unlink()
@@ -79,10 +83,12 @@ def test_a_revision_follows_the_files_and_reads_none(machine, monkeypatch):
     machine.session(cwd="/home/dev/blog")
     assert not sessions.changed_since(token)
     two = machine.session()
-    assert (sessions.changed_since(token), sessions.changed_since(own, one.id)) == (True, False)
+    assert sessions.changed_since(token)
+    assert not sessions.changed_since(own, one.id)
     two.path.unlink()
     one.say("More").save()
-    assert (sessions.changed_since(token), sessions.changed_since(own, one.id)) == (True, True)
+    assert sessions.changed_since(token)
+    assert sessions.changed_since(own, one.id)
     assert [path for path in opened if str(path).endswith(".jsonl")] == []
 
 

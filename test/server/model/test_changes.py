@@ -46,7 +46,10 @@ def counts(change):
 
 def test_a_created_file_counts_its_last_lines_and_has_no_before():
     change = change_by(Edit("a", "create", after=text("1\n2\n")), replacing("2", "3\n4"))
-    assert (counts(change), change.before, change.after, change.whole) == ((3, 0), None, "1\n3\n4\n", True)
+    assert counts(change) == (3, 0)
+    assert change.before is None
+    assert change.after == "1\n3\n4\n"
+    assert change.whole
 
 
 def test_unknown_lines_are_marked_and_numbers_are_real():
@@ -56,7 +59,9 @@ def test_unknown_lines_are_marked_and_numbers_are_real():
 
 def test_a_later_whole_text_fills_in_the_earlier_side():
     change = change_by(diff("@@ -2 +2 @@\n-b\n+B\n"), replacing("c", "C")._replace(before=text("a\nB\nc\n")))
-    assert (change.before, change.after, change.whole) == ("a\nb\nc\n", "a\nB\nC\n", True)
+    assert change.before == "a\nb\nc\n"
+    assert change.after == "a\nB\nC\n"
+    assert change.whole
 
 
 @pytest.mark.parametrize(
@@ -75,19 +80,26 @@ def test_edits_that_cancel_out_are_no_change(edits):
 @pytest.mark.parametrize("kind", ["update", "create", "delete"])
 def test_a_file_that_is_only_named_has_no_invented_lines(kind):
     change = change_by(Edit("a", kind))
-    assert (change.named_only, change.whole, counts(change)) == (True, False, (0, 0))
+    assert change.named_only
+    assert not change.whole
+    assert counts(change) == (0, 0)
     assert patch_of(change, os.path.basename).text == ""
 
 
 def test_a_named_edit_shows_once_the_next_whole_text_does():
     first, last = replacing("1", "one")._replace(before=text("1\n2\n3\n")), replacing("3", "three")
     change = change_by(first, Edit("a"), last._replace(before=text("one\ntwo\n3\n")))
-    assert (change.before, change.after, change.whole) == ("1\n2\n3\n", "one\ntwo\nthree\n", True)
+    assert change.before == "1\n2\n3\n"
+    assert change.after == "one\ntwo\nthree\n"
+    assert change.whole
 
 
 def test_writing_over_an_unknown_file_is_incomplete():
     change = change_by(Edit("a", after=text("1\n")))
-    assert (counts(change), change.incomplete, change.whole, change.created) == ((1, 0), True, False, False)
+    assert counts(change) == (1, 0)
+    assert change.incomplete
+    assert not change.whole
+    assert not change.created
 
 
 def test_hunks_without_numbers_are_joined_where_they_overlap():
@@ -119,7 +131,8 @@ def test_replacing_everywhere_keeps_the_files_endings():
 
 def test_an_unconfirmed_edit_that_cannot_have_worked_is_left_out():
     change = change_by(Edit("a", "create", after=text("1\n")), replacing("absent", "2"), outcome="unrecorded")
-    assert (change.after, change.unconfirmed) == ("1\n", True)
+    assert change.after == "1\n"
+    assert change.unconfirmed
 
 
 def test_a_commands_diff_that_repeats_a_subagents_edit_counts_once():
@@ -129,7 +142,8 @@ def test_a_commands_diff_that_repeats_a_subagents_edit_counts_once():
 
 def test_a_line_number_beyond_any_file_is_taken_as_none():
     change = change_by(Edit("a", hunks=(Hunk(("-a\n", "+b\n"), start=2**50),)))
-    assert (counts(change), change.numbered) == ((1, 1), False)
+    assert counts(change) == (1, 1)
+    assert not change.numbered
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,8 @@ def test_the_users_edit_between_turns_is_left_out(editor, session):
     editor.put("a.py", "mine\none\n2\n").prompt("Two").edit("a.py", "2", "two").save()
     change = review(session).files[0]
     assert change.sides == ("mine\n1\n2\n", "mine\none\ntwo\n")
-    assert (change.interleaved, change.whole) == (True, False)
+    assert change.interleaved
+    assert not change.whole
 
 
 def test_a_rewound_turn_is_marked_and_drops_out_once_it_is_seen_restored(editor, session):

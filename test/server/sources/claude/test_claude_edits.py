@@ -37,14 +37,18 @@ def backup_of(editor):
 
 def test_a_backup_gives_the_whole_file_with_its_tabs_and_endings(editor):
     change = change_of(editor)
-    assert (change.whole, change.before, change.after) == (True, LARGE, editor.read("a.go"))
+    assert change.whole
+    assert change.before == LARGE
+    assert change.after == editor.read("a.go")
 
 
 @pytest.mark.parametrize("content", [b"another file\n", b"\xff\xfe"])
 def test_a_backup_that_does_not_fit_is_not_used(editor, content):
     backup_of(editor).write_bytes(content)
     change = change_of(editor)
-    assert (change.whole, change.added, change.removed) == (False, 1, 1)
+    assert not change.whole
+    assert change.added == 1
+    assert change.removed == 1
 
 
 def test_a_backup_is_taken_only_from_the_sessions_own_folder(editor):
@@ -65,7 +69,9 @@ def test_files_that_a_commands_diff_only_names():
     diff = {"files": [], "changedFiles": [f"{CWD}/long.txt", f"{CWD}/a.py.tmp.207.fcbc0eb228da"]}
     details = {"bashEditDiff": diff | {"createdFiles": [f"{CWD}/long.txt"]}}
     [change] = changes_in(Transcript().user("Go").bash("seq 3000 > long.txt", details=details))
-    assert (change.path, change.created, change.named_only) == (f"{CWD}/long.txt", True, True)
+    assert change.path == f"{CWD}/long.txt"
+    assert change.created
+    assert change.named_only
 
 
 def test_files_that_the_agent_was_told_its_command_changed():

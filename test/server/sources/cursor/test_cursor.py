@@ -164,7 +164,8 @@ def test_a_broken_database_is_named_and_hides_no_other_source(machine, database,
         database.path.write_bytes(b"junk" * 100)
     machine.session("From Claude")
     sidecar = machine.sidecar()
-    assert (sidecar.prompts, fault in machine.run("doctor").stdout) == (["From Claude"], True)
+    assert sidecar.prompts == ["From Claude"]
+    assert fault in machine.run("doctor").stdout
     if fault == "locked":
         database.connection.execute("COMMIT")
         sidecar.until(lambda: sidecar.prompts == ["One"])

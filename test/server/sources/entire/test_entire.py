@@ -38,7 +38,8 @@ def test_git_is_not_run_without_checkpoints_or_trust_or_a_moved_ref(machine, rep
     repository.checkpoint("s1", full("One"))
     repository.save()
     sidecar = machine.sidecar(repository.folder, env=env)
-    assert ("trusted" in sidecar.head["empty"]["troubles"][0], calls.exists()) == (True, False)
+    assert "trusted" in sidecar.head["empty"]["troubles"][0]
+    assert not calls.exists()
     sidecar.notify("workspace/didChangeConfiguration", {"settings": {"trusted": True}})
     sidecar.until(lambda: sidecar.prompts == ["One"] and "changes" in sidecar.head)
     before = calls.read_text()
@@ -124,9 +125,11 @@ def test_a_partial_clone_is_never_fetched_into(machine, repository, omit):
     packs = sorted((clone / ".git" / "objects").rglob("*"))
     report = machine.run("doctor", cwd=clone).stdout
     if omit == "blob:limit=500":
-        assert (prompts(machine, clone), "session large: checkpoint" in report) == (["Two"], True)
+        assert prompts(machine, clone) == ["Two"]
+        assert "session large: checkpoint" in report
     else:
-        assert ("missing" in report.partition("Entire")[2], machine.ids(clone)) == (True, [])
+        assert "missing" in report.partition("Entire")[2]
+        assert machine.ids(clone) == []
     assert sorted((clone / ".git" / "objects").rglob("*")) == packs
 
 
@@ -146,4 +149,5 @@ def test_nothing_that_a_repository_configures_is_run(machine, repository):
     env = os.environ | {"PATH": f"{folder}:{os.environ['PATH']}"}
     sidecar = machine.sidecar(folder, options={"trusted": True}, env=env)
     sidecar.until(lambda: sidecar.prompts == ["One"])
-    assert (commit in sidecar.about("text", part="commit"), mark.exists()) == (True, False)
+    assert commit in sidecar.about("text", part="commit")
+    assert not mark.exists()

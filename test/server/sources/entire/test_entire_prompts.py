@@ -65,3 +65,10 @@ def test_an_unread_agent_is_named_where_no_prompt_is_stored(machine, repository)
     repository.checkpoint("s1", {"full.jsonl": FOREIGN["Gemini CLI"]}, agent="Gemini CLI")
     with pytest.raises(UnreadableError, match="Gemini CLI"):
         machine.reader(repository.save().folder)
+
+
+def test_search_finds_each_session_whose_turns_have_no_ids(machine, repository):
+    for session in ("s1", "s2"):
+        repository.checkpoint(session, {"transcript.jsonl": compact("Round the total")}, agent="Gemini CLI")
+    hits = machine.json("search", "total", cwd=repository.save().folder)
+    assert sorted(hit["session"] for hit in hits) == ["s1", "s2"]

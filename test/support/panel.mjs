@@ -7,7 +7,7 @@ const MAIN = `
 const vscode = require("vscode");
 exports.activate = () => {
   const open = (title) => vscode.window.createWebviewPanel("claudeVSCodePanel", title, vscode.ViewColumn.One);
-  vscode.commands.registerCommand("panel.open", async () => open(await vscode.window.showInputBox({ title: "Tab" })));
+  vscode.commands.registerCommand("panel.open", async () => open(await vscode.window.showInputBox({ title: "Tab", ignoreFocusOut: true })));
   vscode.window.registerUriHandler({ handleUri: (uri) => open(uri.path + " " + uri.query) });
 };`;
 

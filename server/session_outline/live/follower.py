@@ -94,13 +94,20 @@ class Follower:
         """A session of the workspace, or else of any project. Raises as `Lookup.result` does."""
         await self.ready.wait()
         for listing in self.listings:
-            if listing.id == session:
-                return listing
+            if listing.id == session or session in listing.former_ids:
+                return self._with_pin_moved(listing)
         lookup = Lookup(session, max_age=_OTHER_PROJECTS_AGE)
         for scanner in self.scanners.values():
             if scanner.ready.is_set() and await scanner.thread.run(lookup.look_in(scanner.all_projects), urgent=True):
                 break
-        return lookup.result()
+        return self._with_pin_moved(lookup.result())
+
+    def _with_pin_moved(self, listing: Listing) -> Listing:
+        """A pin follows a session that is continued under another id."""
+        if self.pinned in listing.former_ids:
+            self.pinned = listing.id
+            self._listener.sessions_changed()
+        return listing
 
     async def _start(self) -> None:
         with suppress(TimeoutError):
@@ -137,6 +144,7 @@ class Follower:
         self._log_candidates()
         if self._chooser.deciding:
             asyncio.get_running_loop().call_later(TOUCH_QUIET, self._choose)
+        self._follow_continuations()
         old, new = self.shown_choice, self.active
         if old and new and old.listing.id == new.listing.id:
             self.shown_choice = new
@@ -145,6 +153,13 @@ class Follower:
             if new and not self.pinned:
                 log.info("Switched to %s: %s", new.listing.id, new.reason)
         self._listener.sessions_changed()
+
+    def _follow_continuations(self) -> None:
+        for listing in self.listings:
+            if self.pinned in listing.former_ids:
+                self.pinned = listing.id
+            if self.shown_choice and self.shown_choice.listing.id in listing.former_ids:
+                self.shown_choice = self.shown_choice._replace(listing=listing)
 
     def _may_leave(self, old: Choice, new: Choice | None, insist: bool) -> bool:
         if insist and new and new.reason == FOCUSED:

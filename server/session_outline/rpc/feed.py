@@ -86,6 +86,8 @@ class Feed:
         if listing is None:
             self._leave()
             return self._publish([], self._head_of_absence(wanted))
+        if self.session:
+            self.session = listing.id  # It may have been continued under another id.
         try:
             return await self._show(listing)
         except UnreadableError as error:

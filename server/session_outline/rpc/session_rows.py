@@ -66,7 +66,7 @@ def _head(listing: Listing, outline: Outline) -> Head:
     if outline.pull_request and _PULL_REQUEST.fullmatch(outline.pull_request):
         head["pullRequest"] = outline.pull_request
     if outline.forked_from:
-        origin = listing.catalogue.contents.listings.get(outline.forked_from)
+        origin = listing.catalogue.contents.get(outline.forked_from)
         title = origin.summary.title if origin else outline.forked_from
         head["forkedFrom"] = Origin(id=outline.forked_from, title=label(title))
     return head

@@ -14,6 +14,7 @@ from ..sources import open_file
 from ..sources.interface import Discovery, Entry, Source
 from ..system.files import Stamp
 from ..system.workspace import Place, Workspace
+from .continuations import chains
 from .open_session import OpenSession
 from .pool import SessionPool
 from .status import SILENT_WORK, runs_by_session, status_of
@@ -41,6 +42,11 @@ class Listing(NamedTuple):
     @property
     def source(self) -> Source:
         return self.catalogue.source
+
+    @property
+    def former_ids(self) -> tuple[str, ...]:
+        """Those that the conversation had before it was continued under this one."""
+        return self.entry.former_ids if self.entry else ()
 
     @property
     def live(self) -> Run | None:
@@ -93,6 +99,11 @@ class Contents:
     """Only the ids that begin with it were looked at."""
     begun: float | None = None
     """On the monotonic clock. None before the first look."""
+    newest_ids: dict[str, str] = field(default_factory=dict)
+    """By each former id of a session, the one that it is listed under."""
+
+    def get(self, id: str) -> Listing | None:
+        return self.listings.get(self.newest_ids.get(id, id))
 
 
 class _Failure(NamedTuple):
@@ -158,7 +169,12 @@ class SourceCatalogue:
                 found[entry.id] = listing
             yield
         new = [item for item in self._runs_without_files(runs or {}, found) if item.id.startswith(prefix)]
-        listings = yield from _with_prompt_times(newest_first([*found.values(), *new]))
+        if prefix and (new or any(entry.continued_in or entry.may_continue_another for entry in entries)):
+            return (yield from self._look("", begun))  # The rest of its conversation has other ids.
+        passed_over = len(entries) - len(found)
+        found |= {listing.id: listing for listing in new}
+        newest_ids = self._join_continued(found, entries, runs, now)
+        listings = yield from _with_prompt_times(newest_first(found.values()))
         failed = [entry for entry in entries if entry in self._failures] if self._failures else []
         return Contents(
             listings={listing.id: listing for listing in listings},
@@ -166,10 +182,29 @@ class SourceCatalogue:
             troubles=[*discovery.troubles, *(self._failures[entry].reason for entry in failed)],
             looked=discovery.looked,
             folders=discovery.folders,
-            passed_over=len(entries) - len(found),
+            passed_over=passed_over,
             prefix=prefix,
             begun=begun,
+            newest_ids=newest_ids,
         )
+
+    def _join_continued(
+        self, found: dict[str, Listing], entries: list[Entry], runs: dict[str, Run] | None, now: float
+    ) -> dict[str, str]:
+        """Make one listing in `found` of each conversation that has several. Returns `Contents.newest_ids`."""
+        if not any(entry.continued_in for entry in entries):
+            return {}
+        listed = {id: listing.entry for id, listing in found.items() if listing.entry}
+        by_id = {entry.id: entry for entry in entries if entry not in self._failures} | listed
+        newest_ids = {}
+        for id, earlier in chains(listed.values(), by_id.keys() | found.keys()).items():
+            parts = [*earlier, by_id[id]] if id in by_id else earlier
+            if listing := self._listing(self.source.join(id, parts), runs, now):
+                found[id] = listing
+                for entry in earlier:
+                    del found[entry.id]
+                    newest_ids[entry.id] = id
+        return newest_ids
 
     def _listing(self, entry: Entry, runs: dict[str, Run] | None, now: float) -> Listing | None:
         old = self.contents.listings.get(entry.id)
@@ -212,7 +247,7 @@ class SourceCatalogue:
                 continue
             place = self.workspace.place(run.cwd) if run.cwd else None
             if place or self.all_projects:
-                summary = Summary("", run.cwd, run.acted)
+                summary = Summary("", run.cwd, run.acted or run.since)
                 listings.append(Listing(run.session, self, None, _NO_FILE, summary, place, run.status, run))
         return listings
 

@@ -64,6 +64,10 @@ class Chooser:
 
     def _observe(self, listings: list[Listing], now: float) -> None:
         before, self._stamps = self._stamps, {listing.id: listing.stamp for listing in listings}
+        for listing in listings:
+            for former in listing.former_ids:
+                if former in self._acts:
+                    self._acts[listing.id] = max(self._acts[former], self._acts.get(listing.id, self._acts[former]))
         self._acts = {session: act for session, act in self._acts.items() if session in self._stamps}
         registered = {listing.source for listing in listings if listing.live}
         for listing in listings:

@@ -25,9 +25,11 @@ class Lookup:
             return True
         contents = yield from catalogue.recent(self._wanted, self._max_age)
         self._unreadable += [reason for id, reason in contents.unreadable.items() if self._fits(id)]
-        ids = filter(self._fits, contents.listings) if self._abbreviated else contents.listings.keys() & {self._wanted}
+        ids = filter(self._fits, [*contents.listings, *contents.newest_ids]) if self._abbreviated else [self._wanted]
         for id in ids:
-            listing = contents.listings[id]
+            listing = contents.get(id)
+            if listing is None:
+                continue
             if id not in self._found or not listing.is_copy:
                 self._found[id] = listing
             self._found_in_workspace = not catalogue.all_projects
@@ -37,7 +39,7 @@ class Lookup:
         """Raises an error that says why there is none."""
         if self._wanted in self._found:
             return self._found[self._wanted]
-        if len(self._found) > 1:
+        if len({listing.id for listing in self._found.values()}) > 1:
             raise RefusalError(f"{self._wanted} starts several ids: {', '.join(list(self._found)[:_NAMED_RIVALS])}")
         if self._found:
             return next(iter(self._found.values()))

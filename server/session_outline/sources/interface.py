@@ -133,6 +133,12 @@ class Entry(ABC):
     """As of the last `discover`. Its size is the session's, in bytes, or 0 if that is not known."""
     fallback: bool = False
     """A copy, listed only when no other entry has its id."""
+    continued_in: str | None = None
+    """The id under which the conversation went on, unless it was typed in here since. As of the last `summary`."""
+    may_continue_another: bool = False
+    """Whether another entry's `continued_in` may name it. As of the last `summary`."""
+    former_ids: tuple[str, ...] = ()
+    """Of an entry that `Source.join` made."""
 
     @abstractmethod
     def summary(self) -> Summary | None:
@@ -216,6 +222,10 @@ class Source(ABC):
         `entries` are the workspace's sessions, newest first, and `folders` those of its discovery. Subfolders are
         not watched.
         """
+
+    def join(self, session: str, parts: list[Entry]) -> Entry:
+        """One entry for those that are linked by `continued_in`, oldest first. `session` is the newest id."""
+        raise NotImplementedError
 
     def runs(self) -> list[Run] | None:
         """The agent's processes, or None where it keeps no registry."""

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 from ...model.damage import records_in
@@ -16,6 +16,7 @@ from ...system.workspace import Workspace
 from ..formats.jsonl import FileEntry
 from ..interface import Traces
 from . import heads
+from .background import BackgroundJob, background_job
 from .edits import EDIT_MARKS, edits_in_line
 from .files import SessionFiles
 from .folders import is_filed_under, may_be_named
@@ -28,7 +29,10 @@ from .typed import Machine, Typed, input_of
 _TITLE_WINDOW = 32 << 10
 _OPENING_WINDOW = 1 << 20
 _COMPARED = 200
-_TITLE = re.compile(rb'"type":\s*"(?:custom-title|ai-title|summary)"')
+_TITLE = re.compile(rb'"type":\s*"(?:custom-title|ai-title|summary|continued-in)"')
+_MARKER = b'"continued-in"'
+_MARKER_HEAD = b'{"type":' + _MARKER
+_IN_BACKGROUND = re.compile(rb'"sessionKind": ?"bg"')
 _MESSAGE = b'{"parentUuid":'
 _MESSAGE_SIZE = len(_MESSAGE)
 _NOT_MESSAGES = (heads.PROGRESS, heads.ATTACHMENT, heads.BOOKS)
@@ -39,13 +43,16 @@ class ClaudeEntry(FileEntry):
         self._files = SessionFiles(path)
         super().__init__(self._files.id, path, stamp)
         self._opening = Summary("", None, 0.0)
-        self._titles = Titles()
+        self.titles = Titles()
         self._leaves: set[str] = set()
         self._opened = False
         """Whether the first prompt has been seen. A session can begin with commands."""
         self._title_is_exact = False
         self._scheduled: set[str] = set()
         """Texts that the program sent by itself. In the queue they look typed."""
+        self._saw_marker = False
+        self._job = BackgroundJob()
+        self._job_read_at: Stamp | None = None
 
     def reader(self) -> ClaudeReader:
         return ClaudeReader(Tail(self.path), self._files)
@@ -55,11 +62,26 @@ class ClaudeEntry(FileEntry):
         return Traces([self.path, *subagents], EDIT_MARKS, edits_in_line)
 
     def summarise_range(self, file: BinaryIO, start: int, end: int) -> Summary | None:
+        if not start:
+            self.continued_in, self.may_continue_another = None, True
         if start and (self._opened or start > _OPENING_WINDOW):
             self._read_titles(file, start, end)
         elif not self._read_opening(file, end):
             return None
-        return self._titled(self._read_ending(file, start, end))
+        summary = self._titled(self._read_ending(file, start, end))
+        if self._saw_marker or self.continued_in:
+            self.continued_in, self._saw_marker = self._continuation(file, start, end), False
+        return summary
+
+    def _continuation(self, file: BinaryIO, start: int, end: int) -> str | None:
+        for _, line in backward(file, start, end):
+            _, typed_at = self._typed_in(line)
+            if typed_at:
+                return None
+            for record in _last_first(line) if _MARKER in line else ():
+                if record.get("type") == "continued-in":
+                    return string(record.get("continuedInSessionId")) or None
+        return self.continued_in
 
     def _read_opening(self, file: BinaryIO, end: int) -> bool:
         """Read up to the first prompt, however far in it is, and the titles near the end."""
@@ -70,23 +92,25 @@ class ClaudeEntry(FileEntry):
             reached = at + len(line)
             self._opened = any(turn.kind == "prompt" and turn.prompt for turn in outline.turns[-1:])
             if self._opened:
+                self.may_continue_another = parser.first_id != self.id or bool(_IN_BACKGROUND.search(line))
                 break
         self._opening = Summary(outline.name, outline.cwd, 0.0)
-        self._titles, self._leaves = parser.titles, set(parser.first_at)
+        self.titles, self._leaves = parser.titles, set(parser.first_at)
         self._title_is_exact = end - reached <= _TITLE_WINDOW and not parser.titles.summaries
         self._read_titles(file, max(reached, end - _TITLE_WINDOW), end)
         return bool(outline.turns)
 
     def _read_titles(self, file: BinaryIO, start: int, end: int) -> None:
-        known = len(self._titles.summaries)
+        known = len(self.titles.summaries)
         for batch in forward(file, start, end):
-            _take_titles(batch.lines, self._titles)
-        self._title_is_exact = self._title_is_exact and len(self._titles.summaries) == known
+            lines = list(filter(_TITLE.search, batch.lines))
+            _take_titles(lines, self.titles)
+            self._saw_marker = self._saw_marker or any(_MARKER in line for line in lines)
+        self._title_is_exact = self._title_is_exact and len(self.titles.summaries) == known
 
     def _read_ending(self, file: BinaryIO, start: int, end: int) -> Summary:
         summary = self._summary or self._opening._replace(last_active=self.stamp.modified_ns / 1e9)
-        lines = (line for _, line in backward(file, start, end) if heads.head_of(line) not in _NOT_MESSAGES)
-        for record in (record for line in lines for record in _last_first(line)):
+        for record in self._ending(file, start, end):
             if _is_message(record) and (time := moment(record.get("timestamp"))):
                 entrypoint = string(record.get("entrypoint"))
                 return summary._replace(
@@ -96,43 +120,60 @@ class ClaudeEntry(FileEntry):
                 )
         return summary
 
+    def _ending(self, file: BinaryIO, start: int, end: int) -> Iterator[Record]:
+        """The records that may be messages, last first."""
+        for _, line in backward(file, start, end):
+            self._saw_marker = self._saw_marker or line.startswith(_MARKER_HEAD)
+            if heads.head_of(line) not in _NOT_MESSAGES:
+                yield from _last_first(line)
+
     def _titled(self, summary: Summary) -> Summary:
-        title = self._titles.best(self._holds, self._files.chose_title)
+        title = self.titles.best(self._holds, self._files.chose_title)
         return summary._replace(title=title or self._opening.title, cwd=self._opening.cwd)
 
     def _holds(self, leaf: str) -> bool:
-        return leaf in self._leaves or self._titles.holds(leaf)
+        return leaf in self._leaves or self.titles.holds(leaf)
 
     def resolve_title(self) -> Job[None]:
         if self.summary() is None or self._title_is_exact:
             return
-        guessed, end = self._titles, self._end
+        guessed, end = self.titles, self._end
         titles = Titles()
         with open_regular(self.path) as (file, _):
             for batch in forward(file, 0, end):
                 _take_titles([line for line in batch.lines if line[:_MESSAGE_SIZE] != _MESSAGE], titles)
                 yield
             yield from titles.find_leaves(forward(file, 0, END))
-            if self._titles is not guessed:
+            if self.titles is not guessed:
                 return  # The file has been summarised from its start meanwhile.
-            self._titles = titles
+            self.titles = titles
             # Near the end, messages are searched too: a title may have been appended to one that was cut.
             self._read_titles(file, max(0, end - _TITLE_WINDOW), END)
         self._title_is_exact = True
         self._summary = self._summary and self._titled(self._summary)
 
+    def prompted(self) -> Job[float]:
+        """What a background job was started with was typed elsewhere: its copied history, and its intent."""
+        if self._job_read_at != self.stamp:
+            self._job, self._job_read_at = background_job(self._files), self.stamp
+        time = yield from super().prompted()
+        return time if time > self._job.created else 0.0
+
     def typed_at(self, line: bytes) -> float | None:
-        if heads.head_of(line):
-            return None
-        for record in _last_first(line):
+        text, time = self._typed_in(line)
+        return None if self._job.intent and text.strip() == self._job.intent else time
+
+    def _typed_in(self, line: bytes) -> tuple[str, float | None]:
+        """The words and their time, which is None if the user typed nothing in the line."""
+        for record in () if heads.head_of(line) else _last_first(line):
             found = input_of(record)
             words, queued = found.text[:_COMPARED], record.get("type") == "queue-operation"
             if isinstance(found, Machine):
                 if found.kind == "nudge" and not queued:
                     self._scheduled.add(words)
             elif _is_new_input(record) and not (queued and words in self._scheduled):
-                return moment(record.get("timestamp"))
-        return None
+                return found.text, moment(record.get("timestamp"))
+        return "", None
 
     def folder(self, workspace: Workspace) -> str | None:
         summary = self.summary()

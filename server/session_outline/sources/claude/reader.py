@@ -8,7 +8,7 @@ from itertools import groupby
 
 from ...model.damage import records_in
 from ...model.errors import UnreadableError
-from ...model.jobs import Job
+from ...model.jobs import Job, finish
 from ...model.session import Call, Exchange, Usage, Work, total_usage
 from ...system.lines import END, Lines, positioned
 from ...system.raw_search import RawSearch
@@ -17,6 +17,7 @@ from ..formats.jsonl import LineReader
 from ..interface import Exchanges
 from ..subagents import Subagents
 from . import heads
+from .background import background_job
 from .backups import Backups
 from .call_log import CallLog
 from .delegation import Assignment, Caller, Delegation
@@ -29,7 +30,6 @@ from .shell_traces import may_hold_shell_edit
 from .subagent_files import SubagentFiles
 from .subagent_reader import SubagentReader
 from .tasks import TaskHistory
-from .titles import held_uuids
 from .tools import DELEGATING_TOOLS, TASK_TOOLS
 from .typed_marks import worth_parsing
 from .work import ClaudeWorkParser, response_usage
@@ -45,10 +45,10 @@ class ClaudeReader(LineReader[ClaudeParser, ClaudeWorkParser]):
         self._subagents: Subagents[SubagentReader] = Subagents(0)
         self._raw_search = RawSearch()
         self._backups = Backups(files.project, files.id) if files else None
+        self._job_origin: str | None = None
         super().__init__(lines)
 
     def new_parser(self) -> ClaudeParser:
-        self._leaves: dict[str, bool] = {}
         self._log, self._tasks = CallLog(self.lines), TaskHistory()
         self._roster = Roster()
         return ClaudeParser()
@@ -64,21 +64,33 @@ class ClaudeReader(LineReader[ClaudeParser, ClaudeWorkParser]):
     def read(self) -> bool:
         if super().read():
             return True
+        finish(self.parser.titles.find_leaves(self.lines.between(0, self.end)))
         self.outline.title = self.parser.titles.best(self._holds, self._chose_title)
-        # In some versions, the history that a fork copies keeps the id of the session that it came from.
-        if self._files and self._files.id == self.outline.id and self.parser.first_id != self.outline.id:
-            self.outline.forked_from = self.outline.forked_from or self.parser.first_id
+        self.identify()
         return False
+
+    def identify(self) -> None:
+        if self._files:
+            self.note_origin(self._files)
+
+    def note_origin(self, files: SessionFiles) -> None:
+        outline, first_id = self.outline, self.parser.first_id
+        self._job_origin = self._job_origin or background_job(files).forked_from
+        outline.forked_from = self._job_origin or outline.forked_from
+        # In some versions, the history that a fork copies keeps the id of the session that it came from.
+        if self._files and self._files.id == outline.id and first_id != files.id:
+            outline.forked_from = outline.forked_from or first_id
+
+    def backups_at(self, position: int) -> list[Backups]:
+        """Where the backups of a turn that starts there may be."""
+        del position
+        return [self._backups] if self._backups else []
 
     def _chose_title(self, title: str) -> bool:
         return self._files is None or self._files.chose_title(title)
 
     def _holds(self, leaf: str) -> bool:
-        if leaf not in self.parser.first_at and leaf not in self._leaves:
-            leaves = set(self.parser.titles.summaries) - set(self._leaves)
-            found = held_uuids(leaves, (line for _, line in positioned(self.lines.between(0, self.end))))
-            self._leaves |= {uuid: uuid in found for uuid in leaves}
-        return leaf in self.parser.first_at or self._leaves[leaf]
+        return leaf in self.parser.first_at or self.parser.titles.holds(leaf)
 
     def work(self, index: int) -> Job[Work]:
         parser = yield from self.parse_work(index)
@@ -92,8 +104,8 @@ class ClaudeReader(LineReader[ClaudeParser, ClaudeWorkParser]):
         work = parser.work
         if any(use.call.name in DELEGATING_TOOLS for use in parser.lasting):
             work = yield from self._with_subagents(parser)
-        if self._backups:
-            yield from self._backups.attach(work, self.lines, self.outline.cwd)
+        for backups in self.backups_at(work.turn.start):
+            yield from backups.attach(work, self.lines, self.outline.cwd)
         return work
 
     def _look_ahead(self, parser: ClaudeWorkParser, end: int) -> Job[None]:

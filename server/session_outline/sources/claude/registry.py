@@ -42,6 +42,13 @@ class Registry:
         return None, known
 
 
+def _acted(record: Record) -> float:
+    """A background session is started from another, and is typed in only while someone is attached."""
+    if record.get("kind") == "bg":
+        return 0.0 if record.get("unwatched") else moment(record.get("promptedAt")) or 0.0
+    return max(moment(record.get(key)) or 0.0 for key in ("startedAt", "sessionSince", "promptedAt"))
+
+
 def _run(record: Record) -> Run:
     pid, started = count(record["pid"]), moment(record.get("startedAt"))
     ticks = str(count(record.get("procStart")) or "")
@@ -55,7 +62,7 @@ def _run(record: Record) -> Run:
         cwd=string(record.get("cwd")),
         status=status,
         since=moment(record.get("statusUpdatedAt")) or moment(record.get("updatedAt")) or started or 0.0,
-        acted=max(moment(record.get(key)) or 0.0 for key in ("startedAt", "sessionSince", "promptedAt")),
+        acted=_acted(record),
         host="script" if entrypoint.startswith("sdk") else "editor" if entrypoint == "claude-vscode" else "terminal",
         waiting_for=waiting_for,
         needs_user=waiting_for not in (None, "dialog open"),

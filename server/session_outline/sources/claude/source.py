@@ -11,6 +11,7 @@ from ...system.folders import scan, stamp_inside
 from ...system.lines import Lines
 from ...system.workspace import Workspace
 from ..interface import Discovery, Entry, Panel, Reader, Setup, Source
+from .continued import ContinuedEntry
 from .entry import ClaudeEntry
 from .folders import why_candidate
 from .reader import ClaudeReader
@@ -28,6 +29,7 @@ class ClaudeSource(Source):
         self._projects = os.path.join(self._root, "projects")
         self._registry = Registry(os.path.join(self._root, "sessions"))
         self._entries: WeakValueDictionary[str, ClaudeEntry] = WeakValueDictionary()
+        self._joined: WeakValueDictionary[tuple[str, ...], ContinuedEntry] = WeakValueDictionary()
         self._workspace: Workspace | None = None
         self._reasons: dict[str, str | None] = {}
 
@@ -65,6 +67,14 @@ class ClaudeSource(Source):
         if entry is None:
             entry = self._entries[item.path] = ClaudeEntry(item.path, stamp)
         entry.stamp = stamp
+        return entry
+
+    def join(self, session: str, parts: list[Entry]) -> Entry:
+        paths = [part.path for part in parts]
+        entry = self._joined.get((session, *paths))
+        if entry is None:
+            entry = self._joined[session, *paths] = ContinuedEntry(session, [self._entries[path] for path in paths])
+        entry.restamp()
         return entry
 
     def watched(self, entries: list[Entry], folders: tuple[str, ...]) -> list[str]:

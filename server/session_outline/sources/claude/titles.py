@@ -40,7 +40,7 @@ class Titles:
             return
         found: set[str] = set()
         for batch in batches:
-            found |= held_uuids(wanted, batch.lines)
+            found |= _held_uuids(wanted, batch.lines)
             yield
         self._held |= {leaf: leaf in found for leaf in wanted}
 
@@ -54,7 +54,7 @@ class Titles:
         return self.generated or next((text for leaf, text in reversed(self.summaries.items()) if holds(leaf)), None)
 
 
-def held_uuids(uuids: set[str], lines: Iterable[bytes]) -> set[str]:
+def _held_uuids(uuids: set[str], lines: Iterable[bytes]) -> set[str]:
     """Those of `uuids` that belong to one of these lines. Most summaries are of another file."""
     needles = {uuid.encode() for uuid in uuids}
     likely = (line for line in lines if not needles.isdisjoint(_UUID.findall(line)))

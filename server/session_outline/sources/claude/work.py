@@ -29,6 +29,8 @@ class ClaudeWorkParser(WorkParser):
         self._first_at, self._subagent = first_at, subagent
         self._reported = 0.0
         self._replaying = False
+        self._own_time: object = None
+        """The timestamp of the last record before a replay. A newer one ends the replay."""
 
     def wants(self, line: bytes) -> bool:
         return heads.head_of(line) not in (heads.PROGRESS, heads.ATTACHMENT, heads.BOOKS)
@@ -37,10 +39,7 @@ class ClaudeWorkParser(WorkParser):
         if record.get("isSidechain") is True and not self._subagent:
             self.sidechains.append(record)
             return
-        # The outline knows only messages with text. The calls after a repeated one are repeated too.
-        if (first := self._first_at.get(string(record.get("uuid")))) is not None:
-            self._replaying = first != at
-        if self._replaying:
+        if self._is_replayed(record, at):
             return
         match record.get("type"):
             case "assistant":
@@ -54,6 +53,18 @@ class ClaudeWorkParser(WorkParser):
             case "system" if record.get("subtype") == "turn_duration":
                 self._reported += count(record.get("durationMs")) / 1000
                 self.work.seconds = self._reported or self.work.seconds
+
+    def _is_replayed(self, record: Record, at: int) -> bool:
+        """The outline knows only messages with text. The calls after a repeated one are repeated too."""
+        if (first := self._first_at.get(string(record.get("uuid")))) is not None:
+            self._replaying = first != at
+            if self._replaying and _is_newer(record, self._own_time):
+                self._own_time = None  # The copies have new times, which then tell nothing.
+        elif self._replaying and _is_newer(record, self._own_time):
+            self._replaying = False
+        if not self._replaying:
+            self._own_time = record.get("timestamp", self._own_time)
+        return self._replaying
 
     def take_outside(self, record: Record, is_before: bool) -> None:
         """Take the results in a record of a neighbouring turn."""
@@ -83,6 +94,11 @@ class ClaudeWorkParser(WorkParser):
     def _clock(self, record: Record) -> None:
         if not self._reported:
             self.work.note_time(moment(record.get("timestamp")))
+
+
+def _is_newer(record: Record, timestamp: object) -> bool:
+    time, other_time = moment(record.get("timestamp")), moment(timestamp)
+    return time is not None and other_time is not None and time > other_time
 
 
 def response_usage(record: Record) -> tuple[str, Usage] | None:

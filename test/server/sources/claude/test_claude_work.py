@@ -172,3 +172,9 @@ def test_the_shape_of_a_session():
     outline = reader_of(transcript.raw(type="pr-link", prUrl="https://example.com/pull/7")).outline
     assert (outline.branches, outline.forked_from) == (["main", "fix"], "other")
     assert outline.pull_request == "https://example.com/pull/7"
+
+
+def test_a_new_call_after_history_that_was_written_again_is_kept():
+    transcript = Transcript().user("A").bash("ls").say("a").user("B").bash("pwd")
+    transcript.records += transcript.records
+    assert steps(work_at(reader_of(transcript.bash("date")), 1)) == [("Bash", "pwd", "ok"), ("Bash", "date", "ok")]

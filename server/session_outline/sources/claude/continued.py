@@ -1,0 +1,97 @@
+"""A conversation that went on under a new id, as it does when it is sent to the background."""
+
+from bisect import bisect_right
+
+from ...model.jobs import Job
+from ...model.session import Summary
+from ...system.workspace import Workspace
+from ..interface import Entry, Traces
+from .backups import Backups
+from .edits import EDIT_MARKS
+from .entry import ClaudeEntry
+from .files import SessionFiles
+from .joined_lines import JoinedLines
+from .reader import ClaudeReader
+from .titles import Titles
+
+
+class ContinuedEntry(Entry):
+    """`parts` are its files, oldest first. That of the newest id may have no messages, or be missing, as yet."""
+
+    def __init__(self, session: str, parts: list[ClaudeEntry]) -> None:
+        self.id, self.path, self._parts = session, parts[-1].path, parts
+        self.former_ids = tuple(part.id for part in parts if part.id != session)
+        self._files = _ContinuedFiles([part.path for part in parts])
+        self.restamp()
+
+    def restamp(self) -> None:
+        self.stamp = self._parts[-1].stamp._replace(size=sum(part.stamp.size for part in self._parts))
+
+    def summary(self) -> Summary | None:
+        summaries = [summary for part in self._parts if (summary := part.summary())]
+        if not summaries:
+            return None
+        titles = Titles()
+        for part in self._parts:
+            titles.custom = part.titles.custom or titles.custom
+            titles.generated = part.titles.generated or titles.generated
+        title = titles.best(titles.holds, self._files.chose_title) or summaries[0].title
+        last_active = max(summary.last_active for summary in summaries)
+        return summaries[-1]._replace(title=title, cwd=summaries[0].cwd, last_active=last_active)
+
+    def resolve_title(self) -> Job[None]:
+        for part in self._parts:
+            yield from part.resolve_title()
+
+    def prompted(self) -> Job[float]:
+        latest = 0.0
+        for part in self._parts:
+            latest = max(latest, (yield from part.prompted()))
+        return latest
+
+    def edit_traces(self) -> Job[Traces]:
+        paths = []
+        for part in self._parts:
+            paths += (yield from part.edit_traces()).paths
+        return Traces(paths, EDIT_MARKS)
+
+    def folder(self, workspace: Workspace) -> str | None:
+        return next((folder for part in self._parts if (folder := part.folder(workspace))), None)
+
+    def reader(self) -> ClaudeReader:
+        return _ContinuedReader(self.id, self._files)
+
+
+class _ContinuedFiles(SessionFiles):
+    """What was kept under an earlier id stays there."""
+
+    def __init__(self, paths: list[str]) -> None:
+        super().__init__(paths[-1])
+        self.paths, self.parts = paths, [SessionFiles(path) for path in paths]
+
+    def folders(self, name: str) -> Job[list[str]]:
+        folders = []
+        for part in self.parts:
+            folders += yield from part.folders(name)
+        return folders
+
+    def chose_title(self, title: str) -> bool:
+        return all(part.chose_title(title) for part in self.parts)
+
+
+class _ContinuedReader(ClaudeReader):
+    def __init__(self, session: str, files: _ContinuedFiles) -> None:
+        self._session, self._parts, self._joined = session, files.parts, JoinedLines(files.paths)
+        self._backups_of_parts = [Backups(part.project, part.id) for part in files.parts]
+        super().__init__(self._joined, files)
+
+    def identify(self) -> None:
+        self.note_origin(self._parts[0])
+        self.outline.id = self._session
+        if any(part.id == self.outline.forked_from for part in self._parts):
+            self.outline.forked_from = None
+
+    def backups_at(self, position: int) -> list[Backups]:
+        """Two ids can use one name for different backups, so those of the turn's own file come first."""
+        own = bisect_right(self._joined.starts, position) - 1
+        return [*self._backups_of_parts[own::-1], *self._backups_of_parts[own + 1 :]]

@@ -100,3 +100,13 @@ def test_a_large_archive_is_listed_by_its_last_message_and_read_in_slices(machin
     reader.read()
     assert 0 < len(reader.outline.turns) < 30
     assert len(work_at(machine.reader(), 29).calls[0].output) == 100_000
+
+
+@pytest.mark.parametrize("filler", [b"", bytes(9)], ids=["cut", "zeros"])
+def test_a_prompt_is_recovered_wherever_the_line_before_it_was_cut(rollout, filler):
+    rollout.user("One").tool("exec_command", "x", cmd="ls").event("token_count").say("1")
+    *lines, prompt = bytes(rollout.event("user_message", message="Two")).splitlines(keepends=True)
+    for line in lines[1:]:
+        for cut in range(len(line)):
+            outline = reader_of(b"".join((*lines, line[:cut], filler, prompt))).outline
+            assert outline.turns[-1].prompt == "Two", line[:cut]

@@ -13,6 +13,7 @@ from ..model.session import Run, Status, Summary
 from ..sources import open_file
 from ..sources.interface import Discovery, Entry, Source
 from ..system.files import Stamp
+from ..system.future_times import FutureTimes
 from ..system.workspace import Place, Workspace
 from .continuations import chains
 from .open_session import OpenSession
@@ -122,6 +123,7 @@ class SourceCatalogue:
         """Held, so that the source hands out the same objects again."""
         self._failures: WeakKeyDictionary[Entry, _Failure] = WeakKeyDictionary()
         self._grew_at: dict[str, float] = {}
+        self._future_times = FutureTimes()
         self._pool = SessionPool()
 
     def for_all_projects(self) -> "SourceCatalogue":
@@ -174,7 +176,7 @@ class SourceCatalogue:
         passed_over = len(entries) - len(found)
         found |= {listing.id: listing for listing in new}
         newest_ids = self._join_continued(found, entries, runs, now)
-        listings = yield from _with_prompt_times(newest_first(found.values()))
+        listings = yield from _with_prompt_times(newest_first(found.values()), self._future_times)
         failed = [entry for entry in entries if entry in self._failures] if self._failures else []
         return Contents(
             listings={listing.id: listing for listing in listings},
@@ -217,6 +219,11 @@ class SourceCatalogue:
             summary, place = (old.summary, old.place) if old else (None, None)
         if summary is None:
             return None
+        active = self._future_times.believed(
+            (entry.path, entry.id), summary.last_active, entry.stamp, entry.last_written
+        )
+        if active != summary.last_active:
+            summary = summary._replace(last_active=active)
         if old and entry.stamp.size > old.stamp.size and summary.last_active != old.summary.last_active:
             self._grew_at[entry.id] = now
         run = runs.get(entry.id) if runs else None
@@ -267,7 +274,7 @@ def _freshness(listing: Listing) -> tuple[float, int]:
     return listing.summary.last_active, listing.stamp.size
 
 
-def _with_prompt_times(listings: list[Listing]) -> Job[list[Listing]]:
+def _with_prompt_times(listings: list[Listing], future_times: FutureTimes) -> Job[list[Listing]]:
     """A prompt is no later than its session's last activity, so most sessions need no look."""
     latest = 0.0
     for index, listing in enumerate(listings):
@@ -279,6 +286,8 @@ def _with_prompt_times(listings: list[Listing]) -> Job[list[Listing]]:
             prompted = yield from listing.entry.prompted()
         except UnreadableError:
             prompted = listing.summary.last_active
+        believed = future_times.believed(listing.id, prompted, listing.stamp, listing.entry.last_written)
+        prompted = min(believed, listing.summary.last_active)
         listings[index] = listing._replace(prompted=prompted)
         if not listing.scripted and not listing.remote:
             latest = max(latest, prompted)
@@ -305,7 +314,8 @@ def with_exact_title(listing: Listing) -> Job[Listing]:
         return listing
     try:
         yield from listing.entry.resolve_title()
-        return listing._replace(summary=listing.entry.summary() or listing.summary)
+        summary = listing.entry.summary() or listing.summary
+        return listing._replace(summary=listing.summary._replace(title=summary.title))
     except UnreadableError:
         return listing
 

@@ -17,7 +17,8 @@ from ..model.paths import has_name
 from ..model.records import Record
 from ..model.screen_text import answer_on_screen
 from ..model.session import Call, Exchange, Outline, Run, Summary, Turn, Usage, Work
-from ..system.files import Stamp
+from ..system.files import Stamp, stamp_at
+from ..system.future_times import written_at
 from ..system.lines import Lines
 from ..system.workspace import Workspace, absolute
 
@@ -149,9 +150,13 @@ class Entry(ABC):
         yield from ()
 
     def prompted(self) -> Job[float]:
-        """When the user last typed in it. Never later than its last activity, and free while `stamp` stays."""
+        """When the user last typed in it, as recorded. Free while `stamp` stays."""
         summary = yield from in_one_slice(self.summary)
         return summary.last_active if summary else 0.0
+
+    def last_written(self) -> float:
+        """It stands in for a recorded time that lies in the future."""
+        return written_at(stamp_at(self.path))
 
     def edit_traces(self) -> Job[Traces | None]:
         """For ruling the session out without parsing it. None where its store cannot be tested so."""

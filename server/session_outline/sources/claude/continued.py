@@ -7,7 +7,7 @@ from ...model.session import Summary
 from ...system.workspace import Workspace
 from ..interface import Entry, Traces
 from .backups import Backups
-from .edits import EDIT_MARKS
+from .edits import EDIT_MARKS, edits_in_line
 from .entry import ClaudeEntry
 from .files import SessionFiles
 from .joined_lines import JoinedLines
@@ -36,24 +36,23 @@ class ContinuedEntry(Entry):
             titles.custom = part.titles.custom or titles.custom
             titles.generated = part.titles.generated or titles.generated
         title = titles.best(titles.holds, self._files.chose_title) or summaries[0].title
-        last_active = max(summary.last_active for summary in summaries)
-        return summaries[-1]._replace(title=title, cwd=summaries[0].cwd, last_active=last_active)
+        return summaries[-1]._replace(title=title, cwd=summaries[0].cwd)
 
     def resolve_title(self) -> Job[None]:
         for part in self._parts:
             yield from part.resolve_title()
 
     def prompted(self) -> Job[float]:
-        latest = 0.0
-        for part in self._parts:
-            latest = max(latest, (yield from part.prompted()))
-        return latest
+        for part in reversed(self._parts):
+            if time := (yield from part.prompted()):
+                return time
+        return 0.0
 
     def edit_traces(self) -> Job[Traces]:
         paths = []
         for part in self._parts:
             paths += (yield from part.edit_traces()).paths
-        return Traces(paths, EDIT_MARKS)
+        return Traces(paths, EDIT_MARKS, edits_in_line)
 
     def folder(self, workspace: Workspace) -> str | None:
         return next((folder for part in self._parts if (folder := part.folder(workspace))), None)

@@ -8,6 +8,7 @@ from ...model.records import Record, count, decode, moment, string
 from ...model.session import Run, Status
 from ...system.files import Stamp, read_small
 from ...system.folders import scan, stamp_inside
+from ...system.future_times import FutureTimes, written_at
 from ...system.processes import is_alive
 
 SESSION_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,127}")
@@ -19,6 +20,7 @@ class Registry:
     def __init__(self, folder: str) -> None:
         self.folder = folder
         self._entries: dict[str, tuple[Stamp | None, Record]] = {}
+        self._future_times = FutureTimes()
 
     def runs(self) -> list[Run] | None:
         if not os.access(self.folder, os.R_OK | os.X_OK):
@@ -26,7 +28,13 @@ class Registry:
         items = [item for item in scan(self.folder, []) if _NAME.fullmatch(item.name)]
         stamps = {item.path: stamp for item in items if (stamp := stamp_inside(item, self.folder))}
         self._entries = {path: self._entry(path, stamp) for path, stamp in stamps.items()}
-        return [_run(record) for _, record in self._entries.values() if record]
+        return [self._believed(_run(record), stamps[path]) for path, (_, record) in self._entries.items() if record]
+
+    def _believed(self, run: Run, stamp: Stamp) -> Run:
+        def believed(name: str, time: float) -> float:
+            return self._future_times.believed((run.pid, name), time, stamp, lambda: written_at(stamp))
+
+        return run._replace(since=believed("since", run.since), acted=believed("acted", run.acted))
 
     def _entry(self, path: str, stamp: Stamp) -> tuple[Stamp | None, Record]:
         known_stamp, known = self._entries.get(path, (None, {}))

@@ -1,12 +1,15 @@
 """Conversations in the IDE's database, which calls them composers."""
 
+from contextlib import suppress
 from typing import NamedTuple
 from zlib import crc32
 
+from ...model.errors import UnreadableError
 from ...model.jobs import Job, in_one_slice
 from ...model.records import decode, mapping, moment, string, strings
 from ...model.session import Status, Summary
-from ...system.files import Stamp
+from ...system.files import Stamp, stamp_at
+from ...system.future_times import written_at
 from ...system.workspace import Workspace
 from ..interface import Entry
 from . import database
@@ -75,7 +78,15 @@ class ComposerEntry(Entry):
         if self._prompted is None or self._prompted[0] != self.composer.checksum:
             last = database.read(self.path, self._last_prompt)
             self._prompted = self.composer.checksum, (last and last.time) or self.composer.time
-        return min(self._prompted[1], self.composer.time)
+        return self._prompted[1]
+
+    def last_written(self) -> float:
+        """The database is written for every conversation, so the last prompt is the better guide."""
+        stamps = filter(None, map(stamp_at, (self.path, self.path + "-wal")))
+        written = max(map(written_at, stamps), default=0.0)
+        with suppress(UnreadableError):
+            return min(written, self._prompt_time())
+        return written
 
     def _first_prompt(self, rows: Rows) -> Bubble | None:
         conversation = Conversation(rows, self.id)

@@ -235,7 +235,7 @@ class FileEntry(Entry):
             time = (yield from self._last_typed(min(self._prompts_end, end), bookmark.offset)) or time
             if self._bookmark is bookmark:  # Or else the file has changed meanwhile.
                 self._prompted, self._prompts_end = time, end
-        return min(time, summary.last_active)
+        return time
 
     def _last_typed(self, start: int, end: int) -> Job[float | None]:
         with self.opened() as (file, _):

@@ -6,24 +6,33 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from functools import cached_property
-from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from .model.changes import FileChange, changes
 from .model.commits import Commit
 from .model.errors import NoSuchSessionError, UnreadableError
 from .model.jobs import finish
+from .model.lazy import lazy_module
 from .model.paths import comparable, is_within, join, relative
 from .model.session import Segment, TurnKind, Usage
 from .render.plain import clean, one_line
-from .sessions.blame import Blame, blame_file
 from .sessions.catalogue import Catalogue, Listing
 from .sessions.lookup import Lookup
 from .sessions.open_session import OpenSession, open_records
-from .sessions.review import read_text, review_of
 from .sources import AGENTS, open_file, open_sources
 from .sources.interface import Entry
 from .system.workspace import Workspace
+
+if TYPE_CHECKING:
+    import pathlib
+
+    from .model import changes
+    from .sessions import blame as blaming
+    from .sessions import review
+else:
+    pathlib = lazy_module("pathlib")
+    changes = lazy_module(".model.changes", __package__)
+    blaming = lazy_module(".sessions.blame", __package__)
+    review = lazy_module(".sessions.review", __package__)
 
 StrPath = str | os.PathLike[str]
 _LISTING_KEPT = 1.0
@@ -121,8 +130,8 @@ class Session:
 
     def changes(self) -> list[ChangedFile]:
         """The net change to each file, over all turns and with subagents'. It reads on in the transcript."""
-        review = finish(review_of(self._session))
-        return [_changed_file(change, review.cwd) for change in review.files]
+        reviewed = finish(review.review_of(self._session))
+        return [_changed_file(change, reviewed.cwd) for change in reviewed.files]
 
     @cached_property
     def usage(self) -> Usage | None:
@@ -154,10 +163,10 @@ class Session:
 
 def _did_in(session: OpenSession, key: str) -> tuple[list[ChangedFile], list[Commit]]:
     work, cwd = finish(session.work(key)), session.outline.cwd
-    return [_changed_file(change, cwd) for change in changes(work, cwd)], work.commits
+    return [_changed_file(change, cwd) for change in changes.changes(work, cwd)], work.commits
 
 
-def _changed_file(change: FileChange, cwd: str | None) -> ChangedFile:
+def _changed_file(change: "changes.FileChange", cwd: str | None) -> ChangedFile:
     return ChangedFile(
         path=relative(change.path, cwd),
         added=change.added,
@@ -209,7 +218,6 @@ class Sessions(Mapping[str, Session]):
         sources = open_sources(agents or roots or None, {agent: os.fspath(path) for agent, path in roots.items()})
         workspace = Workspace([] if cwd is None else [os.fspath(cwd)], [os.fspath(path) for path in previous_paths])
         self._catalogue = Catalogue(sources, workspace, all_projects=cwd is None)
-        self._blames = [Blame(catalogue) for catalogue in self._catalogue.by_source]
         self._since_days = since_days
         self._skipped_folders = _temporary_folders() if skip_temp else []
         if isinstance(projects, str):
@@ -239,21 +247,25 @@ class Sessions(Mapping[str, Session]):
         self._catalogue.refresh()
         return self._catalogue.troubles
 
-    def path_of(self, id: str) -> Path:
+    def path_of(self, id: str) -> "pathlib.Path":
         """The session's file, or the database or repository that holds it."""
-        return Path(self._find(id)[1].path)
+        return pathlib.Path(self._find(id)[1].path)
 
     def blame(self, path: StrPath, text: str | None = None) -> list[LineAuthor]:
         """The turn that wrote each line of a file, or of `text` in its place. A relative path starts from `cwd`."""
         folders = self._catalogue.workspace.folders
         path = join(folders[0] if folders else os.getcwd(), os.path.expanduser(path))
-        text = read_text(path) if text is None else text
-        authors, troubles = blame_file(self._blames, self._listings(), path, text)
+        text = review.read_text(path) if text is None else text
+        authors, troubles = blaming.blame_file(self._blames, self._listings(), path, text)
         self._warn_of([*self._catalogue.troubles, *troubles], stacklevel=3)
         return [
             LineAuthor(line, author.listing.id, author.turn_index + 1) if author else LineAuthor(line, None, None)
             for line, author in enumerate(authors, 1)
         ]
+
+    @cached_property
+    def _blames(self) -> list["blaming.Blame"]:
+        return [blaming.Blame(catalogue) for catalogue in self._catalogue.by_source]
 
     def revision(self, id: str | None = None) -> str:
         """An opaque token that changes when a session's file is added, removed or written. No transcript is read."""

@@ -1,5 +1,6 @@
 """The `session-outline` command. Each command imports only what it needs, for the sake of start-up time."""
 
+import atexit
 import gc
 import sys
 from importlib import import_module
@@ -15,6 +16,7 @@ _INTERRUPTED = 130
 def main(argv: list[str] | None = None) -> int:
     streams.set_up()
     gc.set_threshold(50_000)  # An outline is very many small objects, and no cycles.
+    atexit.register(gc.freeze)  # Or else Python would look through them all once more before it ends.
     try:
         _run(argv)
     except streams.ReaderLeftError:

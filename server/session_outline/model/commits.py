@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-_COMMITS = re.compile(r"\bgit\b[^\n;&|]{0,200}? (?:commit|cherry-pick|revert)(?![\w-])")
-_REPORT = re.compile(r"^\[(?:detached HEAD|[^\s\]]+)(?: \([^)\n]+\))? ([0-9a-f]{7,64})\] ([^\r\n]*)", re.MULTILINE)
-_LOG_LINE = re.compile(r"^([0-9a-f]{7,64}) (?:\(HEAD[^)\n]*\) )?([^\r\n]+)", re.MULTILINE)
+from .lazy import lazy_pattern
+
+_COMMITS = lazy_pattern(r"\bgit\b[^\n;&|]{0,200}? (?:commit|cherry-pick|revert)(?![\w-])")
+_REPORT = lazy_pattern(r"^\[(?:detached HEAD|[^\s\]]+)(?: \([^)\n]+\))? ([0-9a-f]{7,64})\] ([^\r\n]*)", re.MULTILINE)
+_LOG_LINE = lazy_pattern(r"^([0-9a-f]{7,64}) (?:\(HEAD[^)\n]*\) )?([^\r\n]+)", re.MULTILINE)
 
 
 class Commit(NamedTuple):

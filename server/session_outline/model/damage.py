@@ -3,18 +3,18 @@
 A crash can cut a line short or leave zero bytes, and the next record is then appended to the same line.
 """
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from .lazy import lazy_pattern
 from .records import MAX_VALUES, Record, decode, without_escapes
 
-_PADDING = re.compile(rb"[\0\s]*+")
-_TOKEN = re.compile(rb'"[^"]*+"|[{}]')
+_PADDING = lazy_pattern(rb"[\0\s]*+")
+_TOKEN = lazy_pattern(rb'"[^"]*+"|[{}]')
 """A string or a brace, read in either direction, once no quote is escaped."""
 _MAX_TOKENS = MAX_VALUES // 4
-_FIRST_KEY = re.compile(rb'\s*\{\s*"(\w+)"')
+_FIRST_KEY = lazy_pattern(rb'\s*\{\s*"(\w+)"')
 _TOP_LEVEL_KEYS = ("parentUuid", "sessionId")
 
 

@@ -1,7 +1,6 @@
 """The errors that a user hears of, and how any other is described."""
 
 import os
-import traceback
 
 
 class UnreadableError(Exception):
@@ -28,6 +27,8 @@ def describe(error: BaseException) -> str:
     """An error for a log or a bug report. Only our own messages are sure to hold no transcript text."""
     if isinstance(error, UnreadableError):
         return str(error)
+    import traceback
+
     frames = traceback.extract_tb(error.__traceback__)[-3:]
     places = " < ".join(f"{os.path.basename(frame.filename)}:{frame.lineno}" for frame in reversed(frames))
     return f"{type(error).__name__} at {places}"

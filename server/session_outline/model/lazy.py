@@ -24,6 +24,6 @@ def lazy_pattern(source: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
     return cast(re.Pattern[AnyStr], _Deferred(lambda: re.compile(source, flags)))
 
 
-def lazy_module(name: str, package: str | None) -> Any:
+def lazy_module(name: str, package: str | None = None) -> Any:
     """Stands in for the import that is written beside it, under `TYPE_CHECKING`."""
     return _Deferred(lambda: import_module(name, package))

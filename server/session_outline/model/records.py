@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from typing import Any
 
+from .lazy import lazy_pattern
+
 Record = dict[str, Any]
 
 _loads: Callable[[bytes], Any]
@@ -19,8 +21,8 @@ except ImportError:  # The VSIX has no build of it for this interpreter.
 
 MAX_VALUES = 4_000_000
 _SLICE = 1 << 20
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_NAME = re.compile(r"[A-Za-z][\w.:/-]{0,47}", re.ASCII)
+_SURROGATE = lazy_pattern("[\ud800-\udfff]")
+_NAME = lazy_pattern(r"[A-Za-z][\w.:/-]{0,47}", re.ASCII)
 _YEAR_3000 = 32_503_680_000
 
 

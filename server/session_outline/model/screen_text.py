@@ -5,15 +5,16 @@ knows only the marks that can stand inside a phrase.
 """
 
 import re
-from html import unescape
 
-TERMINAL_ESCAPES = re.compile(r"\x1b(?:\[[0-?]{0,64}[ -/]{0,4}[@-~]|\][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\))")
+from .lazy import lazy_pattern
+
+TERMINAL_ESCAPES = lazy_pattern(r"\x1b(?:\[[0-?]{0,64}[ -/]{0,4}[@-~]|\][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\))")
 
 _CODE = (
     r"^[ \t]{0,12}(?P<fence>`{3,40}|~{3,40})[^`\n]*\n(?P<block>[\s\S]*?)(?:^[ \t]*(?P=fence)|\Z)"
     r"|(?<!`)(?P<ticks>`{1,3})(?P<span>[^`\n]{1,1000})(?P=ticks)"
 )
-_IN_ANSWERS = re.compile(
+_IN_ANSWERS = lazy_pattern(
     _CODE + r"|\\(?P<escaped>[!-/:-@\[-`{-~])"
     r"|(?P<entity>&#?\w{2,8};)"
     r"|\[(?P<label>[^\[\]\n]{1,300})\]\([^()\s]{1,2000}\)"
@@ -22,8 +23,10 @@ _IN_ANSWERS = re.compile(
     r"|^#{1,6} ",
     re.MULTILINE,
 )
-_IN_PROMPTS = re.compile(_CODE + r"|(?<!\S)\*\*(?P<starred>[\w`\"][^*\n]{0,500})(?<![\s/])\*\*(?![\w/])", re.MULTILINE)
-_MAY_HAVE_MARKS = re.compile(r"[`~\\&\[*#]|(?<!\w)_")
+_IN_PROMPTS = lazy_pattern(
+    _CODE + r"|(?<!\S)\*\*(?P<starred>[\w`\"][^*\n]{0,500})(?<![\s/])\*\*(?![\w/])", re.MULTILINE
+)
+_MAY_HAVE_MARKS = lazy_pattern(r"[`~\\&\[*#]|(?<!\w)_")
 
 
 def answer_on_screen(markdown: str) -> str:
@@ -45,6 +48,8 @@ def _without_marks(text: str, marks: re.Pattern[str]) -> str:
         if kind is None:
             return ""
         if kind == "entity":
+            from html import unescape  # Its table of names is slow to import.
+
             return unescape(match[kind])
         if kind in ("label", "starred", "underlined"):
             return marks.sub(inside, match[kind])

@@ -1,15 +1,15 @@
 """Text with nothing in it that acts: no control codes, no terminal escapes, no bidirectional overrides."""
 
-import re
 import unicodedata
 from datetime import datetime
 
+from ..model.lazy import lazy_pattern
 from ..model.screen_text import TERMINAL_ESCAPES
 
-_BREAKS = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
+_BREAKS = lazy_pattern("\r\n?|[\v\f\x85\u2028\u2029]")
 # Joiners and direction marks stay: emoji and scripts need them.
 _ACTIVE = "\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
-_CONTROLS = re.compile(f"[{_ACTIVE}]")
+_CONTROLS = lazy_pattern(f"[{_ACTIVE}]")
 
 
 def clean(text: str) -> str:

@@ -10,6 +10,7 @@ from cachetools import LRUCache
 
 from ...model.errors import UnreadableError
 from ...model.jobs import Job
+from ...model.lazy import lazy_pattern
 from ...model.records import Record, decode, mapping, string
 from ...system.files import open_regular, stamp_at
 from ...system.folders import read_note, scan
@@ -17,8 +18,8 @@ from ...system.lines import MAX_LINE, forward, positioned
 from .dialogs import result_text
 from .session_folder import MAX_NOTE
 
-_AGENT_FILE = re.compile(r"agent-([\w-]+)\.jsonl")
-_FROM_THE_LEAD = re.compile(r"<teammate-message[^\n]*>\n(.*)\n</teammate-message>\s*", re.DOTALL)
+_AGENT_FILE = lazy_pattern(r"agent-([\w-]+)\.jsonl")
+_FROM_THE_LEAD = lazy_pattern(r"<teammate-message[^\n]*>\n(.*)\n</teammate-message>\s*", re.DOTALL)
 _CLOCK_TICK = 0.02
 _COARSEST_TICK = 2.0
 """Seconds within which a folder can change again and keep its time: on usual file systems, and on FAT."""

@@ -1,18 +1,18 @@
 """A session's calls whose effect outlasts their turn, found without parsing its other lines."""
 
-import re
 from collections import deque
 
 from ...model.damage import records_in
 from ...model.jobs import Job
+from ...model.lazy import lazy_pattern
 from ...system.lines import Lines, positioned
 from .pairing import Pairing
 from .tools import LASTING_TOOLS
 
 _EARLY_LINES = 16
 """How far before its call a result is looked for. Real ones stand one or two lines before."""
-_CALL = re.compile(rb'"name": ?"(?:%b)"' % "|".join(LASTING_TOOLS).encode())
-_RESULT_ID = re.compile(rb'"tool_use_id": ?"([^"]*+)"')
+_CALL = lazy_pattern(rb'"name": ?"(?:%b)"' % "|".join(LASTING_TOOLS).encode())
+_RESULT_ID = lazy_pattern(rb'"tool_use_id": ?"([^"]*+)"')
 
 
 class CallLog:

@@ -5,27 +5,28 @@ They are stored in a tool's result. `block` is the `tool_result` block, and `rec
 
 import re
 
+from ...model.lazy import lazy_pattern
 from ...model.records import Record, mapping, mappings, pretty, string, strings
 from ...model.session import Question
 
-_FEEDBACK = re.compile(
+_FEEDBACK = lazy_pattern(
     r"(?:The user doesn't want to (?:proceed|take this action)|Permission for this tool use was denied)[^\n]{0,300}?"
     r"(?:[Tt]he user said:|The user provided the following reason for the rejection:)"
 )
 _NOTE_TO_THE_MODEL = "\n\nNote: The user's next message may contain a correction"
 
-_ANSWERED = re.compile(r"(?:User has answered your questions|Your questions have been answered|The user answered): ")
+_ANSWERED = lazy_pattern(r"(?:User has answered your questions|Your questions have been answered|The user answered): ")
 _AFTER_ANSWERS = (". You can now continue with ", ". Read the answers carefully")
 _RESPONDED = "The user responded: "
 _NO_CHOICE = "(no option selected)"
 _ONLY_NOTES = "(notes only)"
-_ANY_QUESTION = re.compile(r'(?:\A|, )"([^\n]{1,1000}?)"=(?="|\(no option selected\))')
-_NOTES = re.compile(r" (?:user )?notes: ")
+_ANY_QUESTION = lazy_pattern(r'(?:\A|, )"([^\n]{1,1000}?)"=(?="|\(no option selected\))')
+_NOTES = lazy_pattern(r" (?:user )?notes: ")
 _PREVIEW = " selected preview:\n"
 
 _CLARIFY = "The user wants to clarify these questions."
 """Opens what the program writes in place of feedback when the user leaves a question to chat about it."""
-_CLARIFIED_QUESTION = re.compile(r'^- "(.*)"\n  (?:Answer: |\(No answer provided\))', re.MULTILINE)
+_CLARIFIED_QUESTION = lazy_pattern(r'^- "(.*)"\n  (?:Answer: |\(No answer provided\))', re.MULTILINE)
 
 
 def result_text(block: Record) -> str:

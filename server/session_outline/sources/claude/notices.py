@@ -1,7 +1,6 @@
 """Messages from background tasks and other agents, as text to read."""
 
-import re
-
+from ...model.lazy import lazy_pattern
 from ...model.records import decode, string
 
 _AGENT_TAGS = "teammate-message|agent-message|cross-session-message|channel"
@@ -13,10 +12,10 @@ OPENING = (
 )
 """A pattern for how such a message begins."""
 
-_FROM_AGENT = re.compile(rf'<({_AGENT_TAGS})((?:\s+[\w-]+="[^"]*+")*)\s*>')
-_SENDER = re.compile(r'\s(?:teammate_id|from|name|source)="([^"]+)"')
-_ELEMENT = re.compile(r"\s*<([a-z-]++)[^<>]*+>")
-_TAG = re.compile(r"</?[a-z][a-z_-]*+>")
+_FROM_AGENT = lazy_pattern(rf'<({_AGENT_TAGS})((?:\s+[\w-]+="[^"]*+")*)\s*>')
+_SENDER = lazy_pattern(r'\s(?:teammate_id|from|name|source)="([^"]+)"')
+_ELEMENT = lazy_pattern(r"\s*<([a-z-]++)[^<>]*+>")
+_TAG = lazy_pattern(r"</?[a-z][a-z_-]*+>")
 _STATUS_TEXTS = ("result", "summary", "reason", "message", "content", "feedback", "subject", "description")
 
 

@@ -3,16 +3,16 @@
 Old versions keep them only in `queue-operation` records. New ones also write an attachment, before or after.
 """
 
-import re
 from dataclasses import dataclass
 from itertools import chain
 
+from ...model.lazy import lazy_pattern
 from ...model.records import Record, moment
 from ...model.session import BEFORE_FIRST_PROMPT, Outline, Turn
 from .typed import Typed, input_of
 
 _KEPT = 100
-_COMMAND = re.compile(r"/[\w:-]+(?:\s|$)")
+_COMMAND = lazy_pattern(r"/[\w:-]+(?:\s|$)")
 
 
 @dataclass(slots=True)

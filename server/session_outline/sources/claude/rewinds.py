@@ -3,14 +3,13 @@
 A rewind leaves two prompts under one parent. So do two processes that write to one session.
 """
 
-import re
-
+from ...model.lazy import lazy_pattern
 from ...model.records import Record, string
 from ...model.session import Outline, Turn
 
 _MARKS_REWINDS = (2, 1, 295)
 """From this version on, a `last-prompt` record marks a rewind, at the latest when the next prompt is answered."""
-_VERSION = re.compile(r"(\d{1,6})\.(\d{1,6})\.(\d{1,6})")
+_VERSION = lazy_pattern(r"(\d{1,6})\.(\d{1,6})\.(\d{1,6})")
 _NO_LEAF = "00000000-0000-0000-0000-000000000000"
 
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from ...model.lazy import lazy_pattern
 from .pairing import Pairing, ToolUse
 from .tools import AGENT_TOOLS, MESSAGE_TOOL, WORKFLOW_TOOL
 
-_AGENT_ID = re.compile(r"^agent(?:Id|_id): ([\w-]+)(?: |$)", re.MULTILINE)
-_RUN_ID = re.compile(r"^Transcript dir: .*[\\/]workflows[\\/]([\w-]+)$", re.MULTILINE)
+_AGENT_ID = lazy_pattern(r"^agent(?:Id|_id): ([\w-]+)(?: |$)", re.MULTILINE)
+_RUN_ID = lazy_pattern(r"^Transcript dir: .*[\\/]workflows[\\/]([\w-]+)$", re.MULTILINE)
 _MOST_SKIPPED = 100
 """How many other things an agent may be told between two calls to it."""
 

@@ -1,16 +1,16 @@
 """The to-do list of `TaskCreate` and `TaskUpdate`, which send one item at a time."""
 
-import re
 from typing import NamedTuple
 
 from ...model.jobs import Job
+from ...model.lazy import lazy_pattern
 from ...model.records import mapping, string
 from ...model.session import Todo
 from ..formats.calls import todo
 from .pairing import ToolUse
 from .tools import TASK_TOOLS
 
-_CREATED = re.compile(r"Task #(\S+) created")
+_CREATED = lazy_pattern(r"Task #(\S+) created")
 
 
 class _Change(NamedTuple):

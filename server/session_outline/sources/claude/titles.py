@@ -1,14 +1,14 @@
 """A session's title, from the records that propose one."""
 
-import re
 from collections.abc import Callable, Iterable
 
 from ...model.damage import records_in
 from ...model.jobs import Job
+from ...model.lazy import lazy_pattern
 from ...model.records import Record, string
 from ...system.lines import Batch
 
-_UUID = re.compile(rb'"uuid"\s*:\s*"([^"]*)"')
+_UUID = lazy_pattern(rb'"uuid"\s*:\s*"([^"]*)"')
 
 
 class Titles:

@@ -1,8 +1,8 @@
 """Whether the content of a message was typed, and what of it."""
 
-import re
 from typing import Literal, NamedTuple
 
+from ...model.lazy import lazy_pattern
 from ...model.records import Record, mapping, string
 from ...model.session import TurnKind
 from . import notices
@@ -25,11 +25,11 @@ class Machine(NamedTuple):
     """For `context`, only where it is a message that may draw an answer."""
 
 
-_CONTEXT = re.compile(r"\s*<(ide_opened_file|ide_selection|system-reminder)>")
-_SPACE = re.compile(r"\s*")
-_INTERRUPTED = re.compile(r"\[Request interrupted by user[^\]\n]*\]\s*")
-_PASTE = re.compile(r'(?:\n\n)?<pasted_content id="([^"\n]{1,64})">\n')
-_OUTPUT_TAG = re.compile(r"</?(?:local-command|bash)-std(?:out|err)>")
+_CONTEXT = lazy_pattern(r"\s*<(ide_opened_file|ide_selection|system-reminder)>")
+_SPACE = lazy_pattern(r"\s*")
+_INTERRUPTED = lazy_pattern(r"\[Request interrupted by user[^\]\n]*\]\s*")
+_PASTE = lazy_pattern(r'(?:\n\n)?<pasted_content id="([^"\n]{1,64})">\n')
+_OUTPUT_TAG = lazy_pattern(r"</?(?:local-command|bash)-std(?:out|err)>")
 _SUMMARY = "This session is being continued from a previous conversation"
 _REMARKS = (
     "Unknown slash command: ",
@@ -38,7 +38,7 @@ _REMARKS = (
 )
 _UNTAGGED = (_SUMMARY, *_REMARKS)
 """All else that the program writes has a tag, or opens with a bracket."""
-_OPENING = re.compile(
+_OPENING = lazy_pattern(
     r"(?P<command><command-(?:name|message)>)"
     r"|(?P<shell><bash-input>)"
     r"|(?P<output><(?:local-command|bash)-std(?:out|err)>)"

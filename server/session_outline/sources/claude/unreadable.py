@@ -1,22 +1,22 @@
 """What a record was, judged by its first bytes when the rest is damaged or past a limit."""
 
-import re
 from typing import Literal
 
+from ...model.lazy import lazy_pattern
 from ...model.records import decode, string
 from .typed import Machine, read_input
 
 _SEEN = 4 << 10
 _FIELDS = rb'[\0\s]*+\{(?:\s*+"\w++":\s*+(?:"[^"]*+"|\w++),)*\s*+'
-_USER = re.compile(_FIELDS + rb'"message":\s*+\{\s*+"role":\s*+"user",\s*+"content":\s*+')
-_QUEUED = re.compile(_FIELDS + rb'"attachment":\s*+\{\s*+"type":\s*+"queued_command"(?:,\s*+"prompt":\s*+)?')
-_TEXT = re.compile(rb'(?:\[\{"type":\s*+"text",\s*+"text":\s*+)?"((?:[^"\\]|\\[^u]|\\u\w{4})*)')
-_TYPED_BLOCK = re.compile(rb'\[\{"type":\s*+"(?:image|document)"')
-_OTHER = re.compile(
+_USER = lazy_pattern(_FIELDS + rb'"message":\s*+\{\s*+"role":\s*+"user",\s*+"content":\s*+')
+_QUEUED = lazy_pattern(_FIELDS + rb'"attachment":\s*+\{\s*+"type":\s*+"queued_command"(?:,\s*+"prompt":\s*+)?')
+_TEXT = lazy_pattern(rb'(?:\[\{"type":\s*+"text",\s*+"text":\s*+)?"((?:[^"\\]|\\[^u]|\\u\w{4})*)')
+_TYPED_BLOCK = lazy_pattern(rb'\[\{"type":\s*+"(?:image|document)"')
+_OTHER = lazy_pattern(
     rb'"tool_use_id"|"tool_result"|"role":\s*+"assistant"|"id":\s*+"msg_|"attachment":\s*+\{\s*+"type":\s*+"\w++"'
     rb'|"type":\s*+"(?!user"|queued_command")[\w-]++"'
 )
-_NOT_TYPED = re.compile(rb'"(?:isSidechain|isMeta|isCompactSummary)":\s*+true')
+_NOT_TYPED = lazy_pattern(rb'"(?:isSidechain|isMeta|isCompactSummary)":\s*+true')
 _SKILL = "Base directory for this skill:"
 
 

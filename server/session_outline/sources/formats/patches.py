@@ -3,13 +3,14 @@
 import re
 
 from ...model.edits import Doubt, Edit, Hunk, Text, side_of
+from ...model.lazy import lazy_pattern
 from ...model.records import leaves
 
 BEGIN_PATCH = "*** Begin Patch"
-_FILE = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+)\n?", re.MULTILINE)
-_MOVE = re.compile(r"\*\*\* Move to: (.+)")
-_HEADER = re.compile(r"^@@(.*)\n?", re.MULTILINE)
-_RANGES = re.compile(r" -(\d{1,9})(?:,\d+)? \+\d+(?:,\d+)? @@")
+_FILE = lazy_pattern(r"^\*\*\* (Add|Update|Delete) File: (.+)\n?", re.MULTILINE)
+_MOVE = lazy_pattern(r"\*\*\* Move to: (.+)")
+_HEADER = lazy_pattern(r"^@@(.*)\n?", re.MULTILINE)
+_RANGES = lazy_pattern(r" -(\d{1,9})(?:,\d+)? \+\d+(?:,\d+)? @@")
 _NO_NEWLINE = "\\ "
 _END_OF_FILE = "*** End of File"
 

@@ -1,8 +1,8 @@
 """Which ids may be passed to an agent's command."""
 
-import re
+from ...model.lazy import lazy_pattern
 
-_UUID = re.compile(r"[0-9A-Fa-f]{8}[0-9A-Fa-f-]{28}")
+_UUID = lazy_pattern(r"[0-9A-Fa-f]{8}[0-9A-Fa-f-]{28}")
 
 
 def is_resumable(session: str) -> bool:

@@ -6,11 +6,13 @@ import sys
 from collections.abc import Mapping
 from functools import partial
 from heapq import nlargest
+from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 from zlib import crc32
 
 from ...model.errors import UnreadableError
 from ...model.jobs import Job
+from ...model.lazy import lazy_module
 from ...model.records import Record
 from ...system.files import Stamp, open_regular
 from ...system.folders import lies_inside, scan, stamp_inside
@@ -19,10 +21,15 @@ from ...system.workspace import Workspace, absolute
 from ..formats.resuming import is_resumable
 from ..interface import Discovery, Entry, Reader, Setup, Source
 from . import database
-from .composers import Composer, ComposerEntry, read_composer
 from .database import Rows
 from .links import Workspaces, global_links
-from .transcripts import TranscriptEntry, TranscriptReader
+
+if TYPE_CHECKING:
+    from . import composers as chats
+    from . import transcripts as files
+else:
+    chats = lazy_module(".composers", __package__)
+    files = lazy_module(".transcripts", __package__)
 
 _RECENT = 4
 """The newest conversations count as changed after any commit, since a bubble can change without its composer."""
@@ -50,10 +57,10 @@ class CursorSource(Source):
         self._database = os.path.join(self._user, "globalStorage", "state.vscdb")
         self._workspaces = Workspaces(os.path.join(self._user, "workspaceStorage"))
         self._version: tuple[int, ...] = ()
-        self._composers: dict[str, ComposerEntry] = {}
+        self._composers: dict[str, chats.ComposerEntry] = {}
         self._links: dict[str, list[tuple[str, str]]] = {}
         self._children: set[str] = set()
-        self._transcripts: WeakValueDictionary[str, TranscriptEntry] = WeakValueDictionary()
+        self._transcripts: WeakValueDictionary[str, files.TranscriptEntry] = WeakValueDictionary()
 
     def stores(self) -> list[str]:
         return list(dict.fromkeys([self._user, self._home]))
@@ -91,7 +98,7 @@ class CursorSource(Source):
         version = database.version(self._database)
         if version == self._version:
             return
-        composers: dict[str, Composer] = {}
+        composers: dict[str, chats.Composer] = {}
         if version and lies_inside(self._database, self._user):
             self._links, children = database.read(self._database, global_links)
             start: str | None = ""
@@ -102,25 +109,27 @@ class CursorSource(Source):
             self._children = children.union(*(composer.children for composer in composers.values()))
         entries = {}
         for id, composer in composers.items():
-            entries[id] = self._composers.get(id) or ComposerEntry(self._database, id, composer)
+            entries[id] = self._composers.get(id) or chats.ComposerEntry(self._database, id, composer)
             entries[id].composer = composer
         self._composers, self._version = entries, version
 
-    def _read_composers(self, start: str, rows: Rows) -> tuple[dict[str, Composer], str | None]:
+    def _read_composers(self, start: str, rows: Rows) -> tuple[dict[str, "chats.Composer"], str | None]:
         """One slice of them, and the id with which the next begins."""
-        found: dict[str, Composer] = {}
+        found: dict[str, chats.Composer] = {}
         size = 0
         for id, value in rows.values("cursorDiskKV", "composerData:", start):
             if id > start and (size > _BYTES_IN_A_SLICE or len(found) >= _ROWS_IN_A_SLICE):
                 return found, id
             known = self._composers.get(id)
-            found[id] = known.composer if known and known.composer.checksum == crc32(value) else read_composer(value)
+            found[id] = (
+                known.composer if known and known.composer.checksum == crc32(value) else chats.read_composer(value)
+            )
             size += len(value)
         return found, None
 
     def _find_transcripts(
         self, workspace: Workspace, all_projects: bool, troubles: list[str]
-    ) -> Job[tuple[dict[str, TranscriptEntry], list[str]]]:
+    ) -> Job[tuple[dict[str, "files.TranscriptEntry"], list[str]]]:
         """By id, and the folders that were listed."""
         roots = {_slug(root.path): root.path for root in workspace.roots}
         found, folders = {}, []
@@ -134,7 +143,7 @@ class CursorSource(Source):
                 yield
             for item in sorted(items, key=lambda item: item.name.endswith(".jsonl")):
                 if item.name.endswith((".jsonl", ".txt")) and (stamp := stamp_inside(item, self._home)):
-                    entry = self._transcripts.get(item.path) or TranscriptEntry(item.path, stamp)
+                    entry = self._transcripts.get(item.path) or files.TranscriptEntry(item.path, stamp)
                     entry.stamp, entry.cwd = stamp, cwd
                     found[entry.id] = self._transcripts[item.path] = entry
                 yield
@@ -157,11 +166,11 @@ class CursorSource(Source):
         if start == b"SQLite format 3\0":
             raise UnreadableError(f"{path} is a database, not a transcript; name one of its sessions by its id")
         is_text = path.endswith(".txt") and start.removeprefix(b"\xef\xbb\xbf").startswith(b"user:")
-        return TranscriptEntry(path, stamp) if is_text or _is_transcript(records) else None
+        return files.TranscriptEntry(path, stamp) if is_text or _is_transcript(records) else None
 
     @classmethod
     def read_lines(cls, lines: Lines, records: list[Record]) -> Reader | None:
-        return TranscriptReader(lines) if _is_transcript(records) else None
+        return files.TranscriptReader(lines) if _is_transcript(records) else None
 
 
 def _is_transcript(records: list[Record]) -> bool:

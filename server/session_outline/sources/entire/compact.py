@@ -5,10 +5,6 @@ from ..formats.messages import MessageParser, MessageReader, UserText, as_blocks
 from .prompts import is_numbered, read_user
 
 
-def is_compact(records: list[Record]) -> bool:
-    return bool(records) and "v" in records[0] and "agent" in records[0] and "content" in records[0]
-
-
 class CompactParser(MessageParser):
     def message(self, record: Record) -> tuple[object, object]:
         return record.get("type"), as_blocks(record.get("content"))

@@ -1,8 +1,10 @@
 """Finding the sessions that Entire keeps in the workspace's repositories."""
 
 import os
+from typing import TYPE_CHECKING
 
 from ...model.jobs import Job
+from ...model.lazy import lazy_module
 from ...model.records import Record
 from ...model.session import Summary
 from ...system.files import Stamp, open_regular
@@ -10,9 +12,13 @@ from ...system.lines import Lines
 from ...system.tail import Tail
 from ...system.workspace import Workspace, absolute, git_folder
 from ..interface import Discovery, Entry, Reader, Setup, Source
-from .checkpoints import Repository
-from .compact import CompactReader, is_compact
-from .sessions import CheckpointEntry
+
+if TYPE_CHECKING:
+    from . import checkpoints, compact, sessions
+else:
+    checkpoints = lazy_module(".checkpoints", __package__)
+    compact = lazy_module(".compact", __package__)
+    sessions = lazy_module(".sessions", __package__)
 
 
 class EntireSource(Source):
@@ -21,7 +27,7 @@ class EntireSource(Source):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self._repositories: dict[str, Repository] = {}
+        self._repositories: dict[str, checkpoints.Repository] = {}
         self._entries: dict[str, tuple[object, list[Entry]]] = {}
 
     def stores(self) -> list[str]:
@@ -31,13 +37,13 @@ class EntireSource(Source):
         del all_projects  # There is no list of all repositories.
         chosen = absolute(self.setup.location) if self.setup.location else None
         bare = chosen if chosen and os.path.isfile(os.path.join(chosen, "HEAD")) else None
-        repositories: dict[str, Repository] = {}
+        repositories: dict[str, checkpoints.Repository] = {}
         found = Discovery([], [], [])
         for folder in [chosen] if chosen else workspace.folders:
             common = git_folder(folder) or bare
             if not common or common in repositories:
                 continue
-            repository = repositories[common] = self._repositories.get(common) or Repository(folder, common)
+            repository = repositories[common] = self._repositories.get(common) or checkpoints.Repository(folder, common)
             yield from repository.refresh(self.setup.trusted)
             cwd = workspace.folders[0] if chosen and workspace.folders else folder
             found.entries.extend((yield from self._entries_of(repository, cwd)))
@@ -49,16 +55,16 @@ class EntireSource(Source):
             found.looked.append("the workspace (not a git repository)")
         return found
 
-    def _entries_of(self, repository: Repository, cwd: str) -> Job[list[Entry]]:
-        sessions = repository.sessions
+    def _entries_of(self, repository: "checkpoints.Repository", cwd: str) -> Job[list[Entry]]:
+        stored = repository.sessions
         made_from, entries = self._entries.get(repository.git_folder, (None, []))
-        if made_from is not sessions:
+        if made_from is not stored:
             old, entries = {(entry.id, entry.stamp): entry for entry in entries}, []
-            for snapshots in sessions.values():
-                new = CheckpointEntry(repository, snapshots, cwd, self.setup.read_lines)
+            for snapshots in stored.values():
+                new = sessions.CheckpointEntry(repository, snapshots, cwd, self.setup.read_lines)
                 entries.append(old.get((new.id, new.stamp), new))
                 yield
-            self._entries[repository.git_folder] = sessions, entries
+            self._entries[repository.git_folder] = stored, entries
         return entries
 
     def watched(self, entries: list[Entry], folders: tuple[str, ...]) -> list[str]:
@@ -66,14 +72,18 @@ class EntireSource(Source):
         return []
 
     def adopt(self, path: str, records: list[Record]) -> Entry | None:
-        if not is_compact(records):
+        if not _is_compact(records):
             return None
         with open_regular(path) as (_, stamp):
             return _CompactFile(path, stamp)
 
     @classmethod
     def read_lines(cls, lines: Lines, records: list[Record]) -> Reader | None:
-        return CompactReader(lines) if is_compact(records) else None
+        return compact.CompactReader(lines) if _is_compact(records) else None
+
+
+def _is_compact(records: list[Record]) -> bool:
+    return bool(records) and "v" in records[0] and "agent" in records[0] and "content" in records[0]
 
 
 class _CompactFile(Entry):
@@ -84,4 +94,4 @@ class _CompactFile(Entry):
         return Summary("", None, self.stamp.modified_ns / 1e9)
 
     def reader(self) -> Reader:
-        return CompactReader(Tail(self.path))
+        return compact.CompactReader(Tail(self.path))

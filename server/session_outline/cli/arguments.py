@@ -3,9 +3,10 @@
 import os
 import re
 import time
-from argparse import Action, ArgumentError, ArgumentParser, ArgumentTypeError, Namespace
+from argparse import Action, ArgumentError, ArgumentParser, ArgumentTypeError, HelpFormatter, Namespace
 from collections.abc import Iterator
 from datetime import datetime
+from functools import partial
 
 from ..model.matcher import Matcher
 from ..model.version import VERSION
@@ -16,13 +17,20 @@ _SECONDS_IN = {"m": 60, "h": 3600, "d": 86400, "w": 604800}
 
 def parse(argv: list[str] | None) -> Namespace:
     """It exits with status 2 for a flag that the command lacks, or that cannot apply beside the others."""
-    parser = ArgumentParser(prog="session-outline", description="The prompts and answers of coding agents' sessions.")
+    # Each flag is checked with a formatter, and one that has to measure the terminal is slow to import.
+    unmeasured = partial(HelpFormatter, width=80)
+    description = "The prompts and answers of coding agents' sessions."
+    parser = ArgumentParser(prog="session-outline", description=description, formatter_class=unmeasured)
     parser.add_argument("--version", action="version", version=f"%(prog)s {VERSION}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, (purpose, flag_groups) in _COMMANDS.items():
-        command = commands.add_parser(name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}.")
+        command = commands.add_parser(
+            name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}.", formatter_class=unmeasured
+        )
         for add_flags in flag_groups:
             add_flags(command)
+        command.formatter_class = HelpFormatter
+    parser.formatter_class = HelpFormatter
     options, unknown = parser.parse_known_args(argv)
     command = commands.choices[options.command]
     if unknown:

@@ -6,7 +6,6 @@ from ...model.jobs import Job
 from ...model.session import Summary
 from ...system.workspace import Workspace
 from ..interface import Entry, Traces
-from .backups import Backups
 from .edits import EDIT_MARKS, edits_in_line
 from .entry import ClaudeEntry
 from .files import SessionFiles
@@ -81,7 +80,6 @@ class _ContinuedFiles(SessionFiles):
 class _ContinuedReader(ClaudeReader):
     def __init__(self, session: str, files: _ContinuedFiles) -> None:
         self._session, self._parts, self._joined = session, files.parts, JoinedLines(files.paths)
-        self._backups_of_parts = [Backups(part.project, part.id) for part in files.parts]
         super().__init__(self._joined, files)
 
     def identify(self) -> None:
@@ -90,7 +88,7 @@ class _ContinuedReader(ClaudeReader):
         if any(part.id == self.outline.forked_from for part in self._parts):
             self.outline.forked_from = None
 
-    def backups_at(self, position: int) -> list[Backups]:
+    def backed_up_under(self, position: int) -> list[SessionFiles]:
         """Two ids can use one name for different backups, so those of the turn's own file come first."""
         own = bisect_right(self._joined.starts, position) - 1
-        return [*self._backups_of_parts[own::-1], *self._backups_of_parts[own + 1 :]]
+        return [*self._parts[own::-1], *self._parts[own + 1 :]]

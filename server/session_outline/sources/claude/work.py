@@ -10,6 +10,7 @@ from . import heads
 from .pairing import Pairing, ToolUse
 from .replies import NO_RESPONSE
 from .tools import LASTING_TOOLS
+from .usage import response_usage
 
 
 class ClaudeWorkParser(WorkParser):
@@ -99,14 +100,3 @@ class ClaudeWorkParser(WorkParser):
 def _is_newer(record: Record, timestamp: object) -> bool:
     time, other_time = moment(record.get("timestamp")), moment(timestamp)
     return time is not None and other_time is not None and time > other_time
-
-
-def response_usage(record: Record) -> tuple[str, Usage] | None:
-    """A response's id and tokens. Each of its lines repeats them, and only the last is sure to be final."""
-    message = mapping(record.get("message"))
-    usage = mapping(message.get("usage"))
-    if record.get("type") != "assistant" or not usage or message.get("model") == "<synthetic>":
-        return None
-    read, written = count(usage.get("cache_read_input_tokens")), count(usage.get("cache_creation_input_tokens"))
-    fresh, output = count(usage.get("input_tokens")), count(usage.get("output_tokens"))
-    return string(message.get("id")) or string(record.get("uuid")), Usage(fresh + read + written, output, read, written)

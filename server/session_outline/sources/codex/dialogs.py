@@ -2,13 +2,14 @@
 
 import re
 
+from ...model.lazy import lazy_pattern
 from ...model.records import mapping, mappings, string, strings
 from ...model.session import Question
 from ..formats.calls import unwrapped
 
 ASKS = ("request_user_input", "request_user_input_async")
-REFUSAL = re.compile(r".{0,120}?rejected by (?:the )?user|user rejected ")
-_REASON = re.compile(r"[\w ]{0,40}rejected by (?:the )?user: (.+)", re.DOTALL)
+REFUSAL = lazy_pattern(r".{0,120}?rejected by (?:the )?user|user rejected ")
+_REASON = lazy_pattern(r"[\w ]{0,40}rejected by (?:the )?user: (.+)", re.DOTALL)
 _NOTE = "user_note: "
 
 

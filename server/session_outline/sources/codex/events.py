@@ -6,6 +6,7 @@ oldest files, which have only the model's.
 
 import re
 
+from ...model.lazy import lazy_pattern
 from ...model.records import Record, mapping, mappings, pretty, string, strings
 from ..formats.calls import unwrapped
 from .prompts import is_injected
@@ -21,8 +22,8 @@ _LEGACY = {
     "sub_agent_activity": "SubAgentActivity",
     "collab_agent_spawn_end": "SubAgentActivity",
 }
-_EXIT = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d{1,9})$", re.MULTILINE)
-_SHELL = re.compile(r"<user_shell_command>\s*<command>\n?(.*?)\n?</command>", re.DOTALL)
+_EXIT = lazy_pattern(r"^(?:Process exited with code|Exit code:) (-?\d{1,9})$", re.MULTILINE)
+_SHELL = lazy_pattern(r"<user_shell_command>\s*<command>\n?(.*?)\n?</command>", re.DOTALL)
 
 
 def kind_and_body(record: Record, bare: bool) -> tuple[str, Record]:

@@ -2,12 +2,13 @@
 
 import re
 
+from ...model.lazy import lazy_pattern
 from .prompts import element
 
 _VALUE = r'"(?>(?:[^"\\]++|\\.)*)"|[^\s"{}]++'
-_ATTRIBUTE = re.compile(rf"([\w-]++)=({_VALUE})", re.DOTALL)
+_ATTRIBUTE = lazy_pattern(rf"([\w-]++)=({_VALUE})", re.DOTALL)
 _ATTRIBUTES = rf"\{{(?>(?:[\s,]*+[\w-]++=(?:{_VALUE}))*)\s*+\}}"
-_MARKUP = re.compile(
+_MARKUP = lazy_pattern(
     r"(?P<code>^[ \t]*+(?P<fence>`{3,}+|~{3,}+).*?(?:^[ \t]*+(?P=fence)|\Z)|`[^`\n]*+`)"
     r"|<(?P<tag>heartbeat|proposed_plan|oai-mem-citation)>(?P<inside>.*?)(?:(?P<closing></(?P=tag)>)|\Z)"
     rf"|^:::writing(?:{_ATTRIBUTES})?[ \t]*+\n(?P<draft>.*?)(?:^:::[ \t]*+$|\Z)"
@@ -15,8 +16,8 @@ _MARKUP = re.compile(
     rf"|:codex-[a-z-]++(?:\[(?P<label>[^\[\]\n]*+)\])?(?P<inline>{_ATTRIBUTES})",
     re.DOTALL | re.MULTILINE,
 )
-_SIGN = re.compile(r"<(?:heartbeat|proposed_plan|oai-mem-citation)>")
-_ESCAPE = re.compile(r'\\(["\\])')
+_SIGN = lazy_pattern(r"<(?:heartbeat|proposed_plan|oai-mem-citation)>")
+_ESCAPE = lazy_pattern(r'\\(["\\])')
 
 
 def as_markdown(answer: str) -> str:

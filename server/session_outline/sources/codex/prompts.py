@@ -1,9 +1,9 @@
 """What the user typed of a message that Codex stored as theirs."""
 
-import re
 from html import unescape
 from typing import NamedTuple
 
+from ...model.lazy import lazy_pattern
 from ...model.records import decode, mapping, mappings, pretty, string
 
 
@@ -24,17 +24,17 @@ _CONTEXT_TAGS = (
     r"user_instructions|environment_context|turn_aborted|user_shell_command|user_action|skill|recommended_plugins"
     r"|external_\w+"
 )
-_NOTICE = re.compile(rf"\s*<({_NOTICE_TAGS})\b")
-_INJECTED = re.compile(
+_NOTICE = lazy_pattern(rf"\s*<({_NOTICE_TAGS})\b")
+_INJECTED = lazy_pattern(
     rf"<(?:{_NOTICE_TAGS}|{_CONTEXT_TAGS})\b|# AGENTS\.md instructions"
     r"|Warning: (?:apply_patch was requested|The maximum number of unified exec|Your account was flagged)"
 )
-_IDE_CONTEXT = re.compile(
+_IDE_CONTEXT = lazy_pattern(
     r"\s*(?:# Context from my IDE setup:|# Files mentioned by the user:|# Diff comments:|<in-app-browser-context"
     r"|# Response annotations)"
 )
-_OPENING_TAG = re.compile(r"\s*<([\w-]++)(?: [^<>]*+)?>")
-_AUTOMATION = re.compile(r"Automation: .*\r?\nAutomation ID: ")
+_OPENING_TAG = lazy_pattern(r"\s*<([\w-]++)(?: [^<>]*+)?>")
+_AUTOMATION = lazy_pattern(r"Automation: .*\r?\nAutomation ID: ")
 
 
 def is_injected(text: str) -> bool:

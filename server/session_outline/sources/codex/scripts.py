@@ -2,17 +2,18 @@
 
 import re
 
+from ...model.lazy import lazy_pattern
 from ..formats.patches import BEGIN_PATCH, edits_from_patch
 
 SCRIPT = "exec"
 # A literal that is never closed matches too. Otherwise each quote in it would begin another scan to its end.
 _LITERAL = "|".join([r'"(?>(?:[^"\\\n]++|\\.)*)"?', r"'(?>(?:[^'\\\n]++|\\.)*)'?", r"`(?>(?:[^`\\]++|\\.)*)`?"])
-_TOKEN = re.compile(
+_TOKEN = lazy_pattern(
     rf"""(?<![\w"'])["']?(?:cmd|command)["']?\s*+[:=]\s*+(?P<command>{_LITERAL})"""
     rf"|\btools\.(?P<tool>\w++)|(?P<text>{_LITERAL})",
     re.DOTALL,
 )
-_ESCAPE = re.compile(r"\\(?:u(?![dD][89a-fA-F])([0-9A-Fa-f]{4})|(.))", re.DOTALL)
+_ESCAPE = lazy_pattern(r"\\(?:u(?![dD][89a-fA-F])([0-9A-Fa-f]{4})|(.))", re.DOTALL)
 _CONTROLS = {"n": "\n", "t": "\t", "r": "\r", "u": "\\u"}
 
 

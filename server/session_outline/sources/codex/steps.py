@@ -4,6 +4,7 @@ import re
 import shlex
 
 from ...model.edits import Edit
+from ...model.lazy import lazy_pattern
 from ...model.records import Record, mapping, string, strings
 from ...model.session import Call, Outcome
 from ..formats.calls import plain_call
@@ -13,7 +14,7 @@ from .edits import edit_of
 from .events import arguments_of, content_text, output_of
 from .scripts import SCRIPT
 
-_FAILED = re.compile(
+_FAILED = lazy_pattern(
     r"Script (?:failed|error)|apply_patch verification failed|collab \w+ failed|failed to|error|unsupported call", re.I
 )
 _STATES: dict[str, Outcome] = {"failed": "failed", "declined": "refused", "in_progress": "pending"}

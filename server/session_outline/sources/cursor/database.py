@@ -7,7 +7,6 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
-from urllib.parse import quote
 
 from ...model.errors import UnreadableError
 from ...system.files import open_regular
@@ -68,6 +67,7 @@ def version(path: str) -> tuple[int, ...]:
 def read(path: str, look: Callable[[Rows], T]) -> T:
     """Run `look` in one short read-only transaction."""
     import sqlite3
+    from urllib.parse import quote
 
     reason = "it keeps changing"
     for _ in range(_TRIES):

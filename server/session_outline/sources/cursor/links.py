@@ -2,17 +2,17 @@
 
 import os
 import re
-from urllib.parse import unquote, urlsplit
 
 from ...model.errors import UnreadableError
 from ...model.jobs import Job
+from ...model.lazy import lazy_pattern
 from ...model.records import Record, decode, mapping, mappings, string, strings
 from ...system.folders import lies_inside, read_note, scan
 from ...system.workspace import Workspace
 from . import database
 from .database import Rows
 
-_PANE = re.compile(rb"workbench\.panel\.aichat\.view\.([\w-]+)")
+_PANE = lazy_pattern(rb"workbench\.panel\.aichat\.view\.([\w-]+)")
 
 
 def folder_in(link: Record) -> str:
@@ -22,6 +22,8 @@ def folder_in(link: Record) -> str:
 
 
 def path_of(uri: str) -> str:
+    from urllib.parse import unquote, urlsplit  # Slow to import, and most users have no Cursor.
+
     try:
         parts = urlsplit(uri)
     except ValueError:

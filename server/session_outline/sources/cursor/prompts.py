@@ -1,24 +1,24 @@
 """What the user typed of a transcript's message. Cursor puts its context in tagged blocks around that."""
 
-import re
 from datetime import datetime, timedelta, timezone
 
+from ...model.lazy import lazy_pattern
 from ..formats.messages import UserText, notice_text
 
 _QUERY = "<user_query>"
 _UNNUMBERED_TAGS = "user_info|system_reminder|attached_files|rules|git_status|agent_transcripts"
-_UNNUMBERED = re.compile(rf"\s*<(?:{_UNNUMBERED_TAGS})>")
-_INJECTED = re.compile(
+_UNNUMBERED = lazy_pattern(rf"\s*<(?:{_UNNUMBERED_TAGS})>")
+_INJECTED = lazy_pattern(
     rf"\s*<(?:{_UNNUMBERED_TAGS}|agent_skills|available_skills|manually_attached_skills|cursor_commands|additional_data"
     r"|open_and_recently_viewed_files|project_layout|mcp_\w+|system_notification|task_notification)[ >]"
 )
-_BLOCK = re.compile(r"\s*+<([a-z]++[_-][a-z_-]++|rules|timestamp|memories)(?: [^<>]*+)?>")
-_NOTICE = re.compile(r"<(?:system|task|subagent)[_-]notification")
+_BLOCK = lazy_pattern(r"\s*+<([a-z]++[_-][a-z_-]++|rules|timestamp|memories)(?: [^<>]*+)?>")
+_NOTICE = lazy_pattern(r"<(?:system|task|subagent)[_-]notification")
 _WRITTEN_BY_CURSOR = (
     "Briefly inform the user about the task result",
     "The beginning of the above subagent result is already visible to the user",
 )
-_TIME = re.compile(
+_TIME = lazy_pattern(
     r"<timestamp>\w+, (?P<month>\w{3})\w* (?P<day>\d+), (?P<year>\d+), (?P<hour>\d+):(?P<minute>\d+) (?P<half>[AP]M) "
     r"\(UTC(?:(?P<sign>[+-])(?P<hours>\d\d?)(?::(?P<minutes>\d\d))?)?\)"
 )

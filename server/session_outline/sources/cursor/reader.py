@@ -1,11 +1,11 @@
 """Reading and following one conversation in the IDE's database."""
 
-import re
 from contextlib import suppress
 from functools import partial
 
 from ...model.errors import UnreadableError
 from ...model.jobs import Job, finish
+from ...model.lazy import lazy_pattern
 from ...model.records import string, strings
 from ...model.session import Call, Image, Outline, Todo, Usage, Work, total_usage
 from ...system.files import stamp_at
@@ -21,7 +21,7 @@ _RECENT = 200
 """The last bubbles, which are read again after every commit."""
 _SLICE = 80
 """Bubbles read in one transaction."""
-_ID = re.compile(r"[\w-]{8,}")
+_ID = lazy_pattern(r"[\w-]{8,}")
 
 
 class ComposerReader(Reader):

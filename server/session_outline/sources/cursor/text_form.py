@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from itertools import chain, pairwise
 from typing import NamedTuple
 
+from ...model.lazy import lazy_pattern
 from ...model.records import Record, decode
 from .prompts import is_numbered
 
 _USER, _ASSISTANT, _THINKING, _CALL, _RESULT = "user:", "assistant:", "Thinking", "Tool call", "Tool result"
-_MARK = re.compile(r"^(user:|assistant:)[ \t]*$|^\[(Thinking|Tool call|Tool result)\] ?", re.MULTILINE)
-_ARGUMENT = re.compile(r"[ \t]++([\w-]++)[:=] ?")
-_ARGUMENT_AFTER_TEXT = re.compile(r"  ([\w-]++): ?")
+_MARK = lazy_pattern(r"^(user:|assistant:)[ \t]*$|^\[(Thinking|Tool call|Tool result)\] ?", re.MULTILINE)
+_ARGUMENT = lazy_pattern(r"[ \t]++([\w-]++)[:=] ?")
+_ARGUMENT_AFTER_TEXT = lazy_pattern(r"  ([\w-]++): ?")
 _OF_EDIT = ("path", "old_string", "new_string", "replace_all")
 _OF_SHELL = ("description", "working_directory", "block_until_ms", "timeout", "is_background", "required_permissions")
 _MAY_FOLLOW = {
@@ -27,7 +28,7 @@ _MAY_FOLLOW = {
 }
 """For each argument that is free text, the only names that can end it."""
 _JSON_ARGUMENTS = ("todos", "questions", "merge", "replace_all")
-_LIST_ITEM = re.compile(r"\s|[-*+•] |\d+[.)] |\|")
+_LIST_ITEM = lazy_pattern(r"\s|[-*+•] |\d+[.)] |\|")
 _FENCE = "```"
 
 

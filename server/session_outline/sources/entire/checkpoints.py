@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from ...model.errors import UnreadableError
 from ...model.jobs import Job
+from ...model.lazy import lazy_pattern
 from ...model.records import Record, count, decode, mapping, moment, string
 from ...system.files import read_small, stamp_at, stamp_of
 from ...system.folders import scan
@@ -17,7 +18,7 @@ from .prompts import read_user, stored_prompts
 T = TypeVar("T")
 _BRANCH = "entire/checkpoints/v1"
 _REFS = "refs/entire/checkpoints"
-_DATED = re.compile(r"^\d{4}-\d\d-\d\d-(?=.)")
+_DATED = lazy_pattern(r"^\d{4}-\d\d-\d\d-(?=.)")
 _MAX_NOTE = 4 << 20
 _MAX_TITLE = 8 << 10
 _OPENING_PROMPTS = 256 << 10

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from ...model.errors import UnreadableError
 from ...model.jobs import Job
+from ...model.lazy import lazy_pattern
 from ...model.paths import comparable, is_within
 
 _TIMEOUT = 60
@@ -20,7 +21,7 @@ _ENVIRONMENT = {
     "GIT_TERMINAL_PROMPT": "0",
     "LC_ALL": "C",
 }
-_TRAILER = re.compile(r"^Entire-Checkpoint: *(\w+)", re.MULTILINE)
+_TRAILER = lazy_pattern(r"^Entire-Checkpoint: *(\w+)", re.MULTILINE)
 
 
 class Git:

@@ -1,25 +1,24 @@
 """What the user typed, among the messages that Entire keeps as theirs. They may be any agent's."""
 
-import re
-
+from ...model.lazy import lazy_pattern
 from ..formats.messages import UserText, notice_text
 
-_UNNUMBERED = re.compile(
+_UNNUMBERED = lazy_pattern(
     r"\s*<(?:task-notification|codex_internal_context|recommended_plugins|user_action|environment_context"
     r"|local-command-\w+|system-reminder|turn_aborted)\b|\[Request interrupted by user"
 )
-_NOTICE = re.compile(
+_NOTICE = lazy_pattern(
     r"<(?:(?:task|agent|bash)-notification|(?:teammate|agent|cross-session)-message|(?:subagent|system)_notification"
     r"|hook_prompt|heartbeat|tick)[ >]|Stop hook feedback:"
 )
-_INJECTED = re.compile(
+_INJECTED = lazy_pattern(
     r"<(?:bash-std(?:out|err)|user_instructions|goal_context|skill|user_info|agent_skills|session_context"
     r"|(?:session-start|user-prompt-submit)-hook)[ >]|# AGENTS\.md instructions|Base directory for this skill:"
     r"|This session is being continued from a previous conversation|Caveat: The messages below were generated"
     r"|\[Image: (?:source:|original )"
 )
-_CONTEXT = re.compile(r"\s*+<(ide_opened_file|ide_selection|system[-_]reminder|current_datetime|timestamp)>")
-_COMMAND = re.compile(r"<command-(?:name|message)>")
+_CONTEXT = lazy_pattern(r"\s*+<(ide_opened_file|ide_selection|system[-_]reminder|current_datetime|timestamp)>")
+_COMMAND = lazy_pattern(r"<command-(?:name|message)>")
 _SEPARATOR = "\n\n---\n\n"
 
 

@@ -1,9 +1,9 @@
 """Transcripts that are a plain list of messages, each of text and tool calls. Cursor and Entire both write one."""
 
-import re
 from abc import abstractmethod
 from typing import NamedTuple
 
+from ...model.lazy import lazy_pattern
 from ...model.records import Record, mapping, mappings, moment, pretty, string, type_name
 from ...model.session import USED, Call, Outline, Todo, Turn, Work, ignored, problem
 from .calls import asked_edits, asked_paths, images_in, plain_call
@@ -11,8 +11,8 @@ from .jsonl import LineReader, Parser, WorkParser
 from .questions import DIALOG_TOOLS, TODO_TOOLS, add_dialog, asides_of
 from .todos import TodoList
 
-_ROLE = re.compile(rb'"(?:role|type)": ?"(user|assistant|turn_ended)"')
-_TAG = re.compile(r"</?[\w-]++>")
+_ROLE = lazy_pattern(rb'"(?:role|type)": ?"(user|assistant|turn_ended)"')
+_TAG = lazy_pattern(r"</?[\w-]++>")
 
 
 class UserText(NamedTuple):

@@ -93,7 +93,9 @@ def test_a_revision_follows_the_files_and_reads_none(machine, monkeypatch):
 
 
 def test_importing_loads_neither_pygls_nor_rich():
-    script = "import session_outline, sys; sys.exit('pygls' in sys.modules or 'rich' in sys.modules)"
+    script = (
+        "from session_outline import Sessions; import sys; sys.exit('pygls' in sys.modules or 'rich' in sys.modules)"
+    )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
 
 
@@ -102,3 +104,14 @@ def test_a_turn_is_still_a_tuple_of_five_and_its_copies_keep_its_files():
     assert turn == ("Go", "prompt", "Done.", False, turn.time)
     assert [(file.path, file.added, file.before, file.after) for file in turn.files] == [("a.py", 1, None, "1\n")]
     assert pickle.loads(pickle.dumps(turn)).files == turn.files
+
+
+@pytest.mark.parametrize(
+    "unused", ["sources.codex.reader", "sources.cursor.reader", "sources.claude.work_loader", "sessions.blame"]
+)
+def test_reading_an_outline_imports_only_what_it_needs(unused, tmp_path):
+    path = tmp_path / "s.jsonl"
+    Transcript().turn("A", "a").save(path)
+    script = "import session_outline, sys; session_outline.read_session(sys.argv[1]); print(*sys.modules)"
+    imported = subprocess.run([sys.executable, "-c", script, path], capture_output=True, text=True, check=True).stdout
+    assert f"session_outline.{unused}" not in imported.split()

@@ -20,17 +20,19 @@ class Commit(NamedTuple):
 def commits_in(runs: Iterable[tuple[str, str]]) -> list[Commit]:
     """`runs` are commands with their output, in order. An amended commit gives way to its successor."""
     commits: list[Commit] = []
+    knows_last = False
     for command, output in runs:
+        if not _COMMITS.search(command):
+            continue
         made = [commit for commit in _made_by(command, output) if commit not in commits]
-        if len(made) == 1 and "--amend" in command:
-            del commits[-1:]
+        if knows_last and len(made) == 1 and "--amend" in command:
+            commits.pop()
         commits += made
+        knows_last = bool(made)  # A quiet commit can be the one that is amended next.
     return commits
 
 
 def _made_by(command: str, output: str) -> list[Commit]:
-    if not _COMMITS.search(command):
-        return []
     if reported := _REPORT.findall(output):
         return [Commit(*found) for found in reported]
     # A quiet commit shows only if the command goes on to list it.

@@ -182,11 +182,12 @@ def test_with_the_users_edits_and_rewinds_between_turns(machine, script):
         else:
             script.by_hand()
             authors = dict.fromkeys(_values(script.files())) | authors
+    users_lines = {line for line, turn in authors.items() if turn is None}
     for change in finish(review_of(session)).files:
         old, new = (_values({"": side}) for side in change.sides)
-        # A line of the user's counts as added where the agent moved its file or changed a word in it.
+        # A line of the user's counts as added where the agent moved its file.
         if not change.created:
-            assert [line for line in new - old if not authors[line]] == [], change.path
+            assert [line for line in new - old if line in users_lines] == [], change.path
     for name, text in script.files().items():
         blamed = zip(lines_of(text), Sessions(editor.folder).blame(name), strict=True)
         found = {line.strip(): author.turn for line, author in blamed if "value" in line}

@@ -25,6 +25,15 @@ def test_a_quiet_commit_that_the_command_then_lists(tmp_path):
     assert commits_in([run]) == [(commit[:7], "Add tax")]
 
 
+def test_amending_an_unseen_commit_leaves_the_one_before_it():
+    runs = [
+        ("git commit -m A", "[main aaaaaaa] A"),
+        ("git commit -qm B", ""),
+        ("git commit --amend", "[main ccccccc] C"),
+    ]
+    assert [commit.subject for commit in commits_in(runs)] == ["A", "C"]
+
+
 @pytest.mark.parametrize(
     "run",
     [

@@ -3,6 +3,8 @@
 import pytest
 
 from editing import Editor
+from repository import Repository
+from rollout import Rollout
 from session_outline.model.jobs import finish
 from session_outline.sessions.open_session import OpenSession
 from session_outline.sessions.review import also_touched, changed_on_disk, other_live_sessions, review_of
@@ -62,6 +64,24 @@ def test_a_commands_result_that_comes_after_the_next_prompt(editor, session):
     assert totals(session) == (2, 2, 1)
     editor.transcript.raw(**result).save()
     assert totals(session) == (3, 3, 1)
+
+
+def test_a_codex_patch_that_is_reported_in_a_later_turn(machine):
+    rollout = Rollout(machine.codex).user("One").call("exec", "Script running", input="patch()")
+    first = rollout.task
+    rollout.done().turn("Two", "2").save()
+    session = machine.listings()[0].open()
+    assert totals(session) == (0, 0, 0)
+    change = {"a.js": {"type": "add", "content": "1\n"}}
+    rollout.item("FileChange", task=first, changes=change, status="completed").save()
+    assert totals(session) == (1, 1, 0)
+
+
+def test_a_shell_edit_in_an_entire_checkpoint(machine):
+    repository = Repository(machine.folder / "shop")
+    transcript = Editor(machine, repository.folder).prompt("Go").shell({"a": "1\n"}).transcript
+    repository.checkpoint("s1", {"full.jsonl": bytes(transcript)})
+    assert totals(machine.listings(repository.save().folder)[0].open()) == (1, 1, 0)
 
 
 def test_the_users_edit_between_turns_is_left_out(editor, session):

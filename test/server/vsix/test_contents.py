@@ -86,7 +86,8 @@ def test_its_wheels_are_for_its_platform_and_its_python(vsix, target):
     fits = re.compile(rf"^Tag: (py3-none|cp314-cp314|cp3\d+-abi3)-(any|{WHEEL_TAGS[target]})\b", re.MULTILINE)
     wheels = [name for name in vsix.namelist() if name.endswith(".dist-info/WHEEL")]
     assert [name for name in wheels if not fits.search(vsix.read(name).decode())] == []
-    assert any("/orjson-" in name for name in wheels)
+    for library in ("orjson", "rapidfuzz", "stringzilla"):
+        assert any(f"/{library}-" in name for name in wheels), library
     assert any("/psutil-" in name for name in wheels) == (not target.startswith("linux"))
     assert any("_watchdog_fsevents" in name for name in vsix.namelist()) == target.startswith("darwin")
 

@@ -342,8 +342,10 @@ class CodexParser(Parser):
         if not is_late and body.get("source") != "user_shell":
             self._settle(record, at)
         self.note_step(task, at)
-        for path, change in mapping(body.get("changes")).items():
-            self.outline.touch([string(mapping(change).get("move_path")) or path])
+        if changes := mapping(body.get("changes")):
+            paths = [string(mapping(change).get("move_path")) or path for path, change in changes.items()]
+            self.outline.touch(paths)
+            self.turns.touch_earlier(task, paths)
 
     def note_step(self, task: str, at: int) -> None:
         origins = self.turns.origins

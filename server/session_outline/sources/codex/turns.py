@@ -97,6 +97,18 @@ class Turns:
             self.origins[-1].later_tasks.append(task)
             self.tasks.add(task)
 
+    def touch_earlier(self, task: str, paths: list[str]) -> None:
+        """A patch can be reported after later turns have begun. It is then the work of one that has its task."""
+        if not task or task not in self.tasks:
+            return
+        for turn, origin in zip(reversed(self._outline.turns), reversed(self.origins), strict=False):
+            if task == origin.task or task in origin.later_tasks:
+                if turn is not self._outline.turns[-1]:
+                    turn.touched = list(dict.fromkeys([*turn.touched, *paths]))
+                    turn.revision += 1
+                if not origin.steered:
+                    return
+
     def abandon_from(self, ordinal: int) -> None:
         turns, first = self._outline.turns, None
         for index in reversed(range(len(turns))):

@@ -138,6 +138,9 @@ class CheckpointReader(Reader):
                 work.commit = (yield from self._entry.repository.commits()).get(checkpoint)
         return work
 
+    def may_have_edited(self, index: int, name: str, since: int) -> Job[bool]:
+        return self._reader.may_have_edited(index, name, since)
+
     def usage(self) -> Usage | None:
         return self._reader.usage()
 

@@ -1,4 +1,4 @@
-// Runs pytest on the Windows VSIX's Python, under Wine. Arguments go to pytest.
+// Runs pytest on the Windows VSIX's Python, under Wine. Arguments go to pytest, or after --python to Python itself.
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync } from "node:fs";
@@ -17,6 +17,9 @@ const env = {
   CLAUDE_CONFIG_DIR: "C:\\none\\claude",
   CODEX_HOME: "C:\\none\\codex",
   LC_ALL: "C.UTF-8",
+  // Tests start hundreds of Pythons, and each would compile the package anew.
+  PYTHONDONTWRITEBYTECODE: "",
+  PYTHONPYCACHEPREFIX: "C:\\bytecode",
   WINEPREFIX: join(folder, "prefix"),
   WINEARCH: "win64",
   WINEDEBUG: "-all",
@@ -35,9 +38,11 @@ ensure(".cache/wine/prefix", [], () => {
   run("wine", ["winecfg", "-v", "win10"], { env, stdio: "ignore" });
 });
 
-const python = [join(folder, "python", "python.exe"), "-m", "pytest", "-p", "no:cacheprovider"];
-const pytest = [...python, "--basetemp=C:\\t", "-rsfE", ...process.argv.slice(2)];
+const given = process.argv.slice(2);
+const pytest = ["-m", "pytest", "-p", "no:cacheprovider", "--basetemp=C:\\t", "-rsfE"];
+const words = given[0] === "--python" ? given.slice(1) : [...pytest, ...given];
+const python = [join(folder, "python", "python.exe"), ...words];
 // Through cat, because Wine gives Python no usable handle for a file, a terminal or the sockets that Node pipes with.
-const piped = ["-o", "pipefail", "-c", 'wine "$@" </dev/null 2>&1 | cat', "bash", ...pytest];
+const piped = ["-o", "pipefail", "-c", 'wine "$@" </dev/null 2>&1 | cat', "bash", ...python];
 const [status] = await once(spawn("bash", piped, { cwd: root, env, stdio: "inherit" }), "exit");
 process.exit(status ?? 1);

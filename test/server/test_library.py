@@ -13,7 +13,7 @@ import pytest
 from project import ROOT
 from rollout import Rollout
 from session_outline import Sessions, parse_session, read_session
-from transcript import CWD, START, Transcript, text
+from transcript import BLOG, CWD, START, Transcript, text
 
 
 def test_the_documented_examples_run(machine, monkeypatch):
@@ -59,7 +59,7 @@ def test_parse_session_takes_any_agents_records_and_any_junk(machine):
 
 
 def test_sessions_is_a_mapping_with_filters(machine):
-    shop, blog = machine.session(start=time.time() - 60), machine.session(cwd="/home/dev/blog", start=START - 10**8)
+    shop, blog = machine.session(start=time.time() - 60), machine.session(cwd=BLOG, start=START - 10**8)
     scratch = machine.session(cwd="/tmp/x", start=START - 2 * 10**8)
     assert list(Sessions()) == [shop.id, blog.id, scratch.id]
     assert list(Sessions(CWD)) == list(Sessions(since_days=1)) == list(Sessions(projects=["shop"])) == [shop.id]
@@ -80,7 +80,7 @@ def test_a_revision_follows_the_files_and_reads_none(machine, monkeypatch):
     opened, real = [], os.open
     monkeypatch.setattr("os.open", lambda path, *more, **named: opened.append(path) or real(path, *more, **named))
     token, own = sessions.revision(), sessions.revision(one.id)
-    machine.session(cwd="/home/dev/blog")
+    machine.session(cwd=BLOG)
     assert not sessions.changed_since(token)
     two = machine.session()
     assert sessions.changed_since(token)

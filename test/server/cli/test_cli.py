@@ -9,18 +9,30 @@ import time
 
 import pytest
 
-from outlines import posix_only
 from sidecar import COMMAND
+from systems import WINDOWS, command_after, stoppable
 from transcript import CWD, START, Transcript
 
 TRICKY = "[bold]a[/bold] :smile: \x1b]0;title\x07\x1b[2J\x9b31m\u202e <b>価格</b> [x](https://example.com) &#x202e;"
 
 
-def on_terminal(*words, **env):
-    import pty
+# Python has no pseudo-terminal on Windows, so there the command is told that its pipe is a console.
+AS_CONSOLE = """import rich.console, session_outline.cli.streams as streams, sys, types
+streams.Output.isatty = lambda self: self is sys.stdout
+rich.console.get_windows_console_features = lambda: types.SimpleNamespace(vt=True, truecolor=False)"""
 
-    ours, theirs = pty.openpty()
-    env = os.environ | {"TERM": "xterm-256color", "COLUMNS": "120", "PAGER": "cat"} | env
+
+def pager(script):
+    return f'"{sys.executable}" -S -c "{script}"'
+
+
+def on_terminal(*words, **env):
+    passing_on = pager("import shutil, sys; shutil.copyfileobj(sys.stdin.buffer, sys.stdout.buffer)")
+    env = os.environ | {"TERM": "xterm-256color", "COLUMNS": "120", "PAGER": passing_on} | env
+    if WINDOWS:
+        command = [*command_after(AS_CONSOLE), *words, "--cwd", CWD]
+        return subprocess.check_output(command, stderr=subprocess.STDOUT, env=env).decode()
+    ours, theirs = os.openpty()
     with subprocess.Popen([*COMMAND, *words, "--cwd", CWD], stdout=theirs, stderr=theirs, env=env) as child:
         os.close(theirs)
         with open(ours, "rb", buffering=0) as screen:
@@ -100,7 +112,6 @@ def test_a_pipe_gets_plain_text_and_json_gets_exact_text(machine):
     assert machine.json("show")["turns"][0]["prompt"] == TRICKY
 
 
-@posix_only
 @pytest.mark.parametrize("words", [["list"], ["show"], ["search", "bold"]])
 def test_a_terminal_gets_colour_but_none_of_the_transcripts_codes_or_markup(machine, words):
     machine.session(TRICKY, TRICKY + "\n\n- [x] **done**\n\n```nolanguage\nx\n```")
@@ -115,10 +126,9 @@ def test_a_terminal_gets_colour_but_none_of_the_transcripts_codes_or_markup(mach
         assert colour not in colourless
 
 
-@posix_only
 def test_a_pager_that_is_quit_early_is_no_failure(machine):
     machine.session(answer="Line\n\n" * 3000)
-    assert on_terminal("show", PAGER="true") == ""
+    assert on_terminal("show", PAGER=pager("pass")) == ""
 
 
 def test_masking_is_on_until_revealed(machine):
@@ -153,31 +163,26 @@ def test_doctor_balances_and_holds_no_transcript_text(machine):
         assert str(machine.claude) in report
 
 
-@posix_only
 def test_follow_prints_turns_as_they_come_and_ends_cleanly_on_ctrl_c(machine):
-    command = [*COMMAND, "show", "--follow", "--json", "--cwd", CWD]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL), **pipes) as child:
-        try:
+    words = ["show", "--follow", "--json", "--cwd", CWD]
+    with stoppable(machine, words, signal.SIGINT, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as (child, stop):
 
-            def line():
-                turn = json.loads(child.stdout.readline())
-                return turn["turn"], turn["prompt"], turn["answer"]
+        def line():
+            turn = json.loads(child.stdout.readline())
+            return turn["turn"], turn["prompt"], turn["answer"]
 
-            assert b"waiting" in child.stderr.readline()
-            transcript = machine.session("One", "1")
-            assert line() == (1, "One", "1")
-            transcript.user("Two").save()
-            assert line() == (2, "Two", None)
-            (moved := machine.claude / "projects" / "-home-dev-shop-src").mkdir()
-            transcript.path = transcript.path.rename(moved / transcript.path.name)
-            transcript.bash("ls").save().say("2").save()
-            assert line() == (2, "Two", "2")
-            child.send_signal(signal.SIGINT)
-            assert child.wait(10) == 0
-            assert child.stderr.read() == b""
-        finally:
-            child.kill()
+        assert b"waiting" in child.stderr.readline()
+        transcript = machine.session("One", "1")
+        assert line() == (1, "One", "1")
+        transcript.user("Two").save()
+        assert line() == (2, "Two", None)
+        (moved := machine.claude / "projects" / f"{transcript.path.parent.name}-src").mkdir()
+        transcript.path = transcript.path.rename(moved / transcript.path.name)
+        transcript.bash("ls").save().say("2").save()
+        assert line() == (2, "Two", "2")
+        stop()
+        assert child.wait(10) == 0
+        assert child.stderr.read() == b""
 
 
 def test_the_json_commands_load_no_heavy_library(machine):

@@ -8,11 +8,12 @@ import subprocess
 
 import pytest
 
-from outlines import linux_only, posix_only
+from outlines import linux_only
 from session_outline.export.save import save
 from session_outline.model.errors import RefusalError
 from session_outline.model.jobs import finish
 from sidecar import COMMAND
+from systems import WINDOWS, needs_symlinks, stoppable
 from transcript import CWD, Transcript
 
 
@@ -33,11 +34,12 @@ def test_a_file_is_not_replaced_unasked(machine, folder):
     assert "prefers-color-scheme: dark" in target.read_text("utf-8")
 
 
-@posix_only
-def test_nothing_is_written_into_a_store(machine):
-    session = machine.session()
-    (link := machine.folder / "link").symlink_to(machine.claude)
-    for target in (machine.claude / "new" / "a.md", link / "a.md", session.path, machine.codex / "a.md"):
+@pytest.mark.parametrize("way", ["direct", pytest.param("link", marks=needs_symlinks)])
+def test_nothing_is_written_into_a_store(machine, way):
+    session, store = machine.session(), machine.claude
+    if way == "link":
+        (store := machine.folder / "link").symlink_to(machine.claude, target_is_directory=True)
+    for target in (store / "new" / "a.md", store / "a.md", session.path, machine.codex / "a.md"):
         assert "store" in machine.run("export", "-o", target, "--force", "--agent", "claude").stderr
     assert session.path.read_bytes() == bytes(session)
     assert os.listdir(machine.claude) == ["projects"]
@@ -85,7 +87,7 @@ def test_nothing_has_a_name_on_disk_until_the_document_is_complete(folder):
     assert (folder / "new" / "a.md").read_text() == "OneTwo"
 
 
-@linux_only
+@linux_only(reason="only Linux has /dev/full")
 @pytest.mark.parametrize("answer", ["Short", "Long " * 10_000], ids=["short", "long"])
 @pytest.mark.parametrize("words", [["export"], ["export", "--json"], ["show"], ["list"]])
 def test_a_full_standard_output_gives_one_plain_message(machine, words, answer):
@@ -96,20 +98,17 @@ def test_a_full_standard_output_gives_one_plain_message(machine, words, answer):
     assert done.returncode == 1
 
 
-@posix_only
-@pytest.mark.parametrize(("name", "cause"), [("SIGINT", "Ctrl-C"), ("SIGTERM", "SIGTERM"), ("SIGHUP", "SIGHUP")])
-def test_a_signal_gives_one_plain_message_and_leaves_nothing(machine, folder, name, cause):
-    number = getattr(signal, name)
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGBREAK" if WINDOWS else "SIGHUP"])
+def test_a_signal_gives_one_plain_message_and_leaves_nothing(machine, folder, name):
+    number, cause = getattr(signal, name), name.replace("SIGINT", "Ctrl-C")
     transcript = Transcript().raw(type="hologram")
     for turn in range(3000):
         transcript.turn("Go", f"**Answer** {turn}\n\n" * 20)
     machine.put(transcript)
-    command = [*COMMAND, "export", "-o", str(folder / "new" / "a.html"), "--cwd", CWD]
-    with subprocess.Popen(
-        command, stderr=subprocess.PIPE, text=True, preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)
-    ) as child:
+    words = ["export", "-o", str(folder / "new" / "a.html"), "--cwd", CWD]
+    with stoppable(machine, words, number, stderr=subprocess.PIPE, text=True) as (child, stop):
         assert "skipped lines" in child.stderr.readline()  # It has read the transcript, and begins to write.
-        child.send_signal(number)
+        stop()
         assert child.stderr.read() == f"session-outline: the export was stopped by {cause}; no file was written\n"
-    assert child.returncode == 128 + number
+        assert child.wait(30) == 128 + number
     assert os.listdir(folder) == []

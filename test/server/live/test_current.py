@@ -131,7 +131,7 @@ def test_a_killed_agent_does_not_stay_working(machine):
     sidecar.until(lambda: sidecar.session["status"] == "ended")
 
 
-@linux_only
+@linux_only(reason="only Linux has /proc and namespaces of pids")
 @pytest.mark.parametrize(
     ("field", "value", "status"), [("procStart", "1", "ended"), ("pidDomain", "linux::pid:[1]", "unknown")]
 )

@@ -13,13 +13,13 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-import psutil
 import pytest
 
-from outlines import linux_only, posix_only
+from outlines import linux_only
 from session_outline.model.session import BEFORE_FIRST_PROMPT, UNREADABLE_PROMPT
 from session_outline.sources.claude.folders import folder_name
 from sidecar import COMMAND, RequestError
+from systems import WINDOWS, between_reads, delete_tree, held_exclusively, interpreter, wait_until_gone, windows_only
 from transcript import CWD, Transcript, encode
 
 
@@ -61,7 +61,7 @@ class Writer:
         # A prompt that left no trace could not be missed, so prompts stay.
         kept = [line for line in lines[:-1] if b"prompt" in line.lower() or self.random.random() < 0.7]
         self.path.with_suffix(".new").write_bytes(b"".join(kept + lines[-1:]))
-        self.path.with_suffix(".new").replace(self.path)
+        between_reads(os.replace, self.path.with_suffix(".new"), self.path)
 
     def move(self):
         target = self.homes[self.path == self.homes[0]]
@@ -70,9 +70,10 @@ class Writer:
 
     def delete(self):
         self.path.unlink()
+        wait_until_gone(self.path)
 
     def delete_folder(self):
-        shutil.rmtree(self.random.choice(self.path.parents[:3]))
+        delete_tree(self.random.choice(self.path.parents[:3]))
 
     def fault(self):
         if self.path.exists():
@@ -116,12 +117,11 @@ def on_view(sidecar):
         return [(row["text"], sidecar.about("text", row["key"], part="answer") or None) for row in sidecar.rows] or None
 
 
-@posix_only
 @pytest.mark.parametrize("batch", range(0, int(os.environ.get("FAULT_MIXES", "10")), 10))
 def test_seeded_mixes_of_file_faults(machine, batch):
     sidecars = [machine.sidecar(), machine.sidecar(options={"pinned": "s"})]
     for seed in range(batch, batch + 10):
-        shutil.rmtree(machine.claude, ignore_errors=True)
+        delete_tree(machine.claude)
         writer = Writer(machine, seed)
         for _ in range(4):
             for _ in range(writer.random.randrange(1, 7)):
@@ -145,7 +145,7 @@ def open_folder():
         yield Path(folder)
 
 
-@linux_only
+@linux_only(reason="only Linux has these modes and this user; a lock stands in for them on Windows")
 @pytest.mark.parametrize("what", ["file", "folder"])
 def test_permission_taken_away_from_an_ordinary_user(machine, open_folder, what):
     machine.claude = open_folder
@@ -164,7 +164,17 @@ def test_permission_taken_away_from_an_ordinary_user(machine, open_folder, what)
     sidecar.until(lambda: sidecar.prompts == ["One", "Two"])
 
 
-@linux_only
+@windows_only(reason="only Windows lets a program lock others out of a file")
+def test_a_file_that_another_program_has_locked(machine):
+    transcript = machine.session("One")
+    sidecar = machine.sidecar()
+    with held_exclusively(transcript.path):
+        sidecar.until(lambda: "cannot be read" in sidecar.head.get("trouble", ""))
+    transcript.user("Two").save()
+    sidecar.until(lambda: sidecar.prompts == ["One", "Two"])
+
+
+@linux_only(reason="only Linux has inotify")
 @pytest.mark.parametrize("limit", ["max_inotify_instances", "max_inotify_watches"])
 def test_with_the_watchers_exhausted_it_polls(machine, limit):
     # The limit is lowered only inside a user namespace of the sidecar's own.
@@ -180,12 +190,11 @@ def test_with_the_watchers_exhausted_it_polls(machine, limit):
     sidecar.until(lambda: sidecar.prompts == ["Three"])
 
 
-@linux_only
 def test_memory_and_descriptors_level_off(machine):
     appends = int(os.environ.get("SOAK", "3000"))
-    transcripts = [machine.session(f"Session {number}", cwd=f"{CWD}/{number}") for number in range(20)]
+    transcripts = [machine.session(f"Session {number}", cwd=os.path.join(CWD, str(number))) for number in range(20)]
     sidecar, marks = machine.sidecar(), []
-    child = psutil.Process(sidecar.process.pid)
+    child = interpreter(sidecar.process)
     for switch in range(appends // 100):
         transcript = transcripts[switch % 20]
         transcript.records, transcript._written = [], 0
@@ -195,7 +204,8 @@ def test_memory_and_descriptors_level_off(machine):
             transcript.user(f"{switch} {number}").save().say(f"**{switch}** {number}").save()
         sidecar.until(lambda switch=switch: sidecar.prompts[-1:] == [f"{switch} 49"])
         sidecar.about("turn", 49), sidecar.search("49")
-        marks.append((child.memory_info().rss, child.num_fds(), child.num_threads()))
+        descriptors = child.num_handles() if WINDOWS else child.num_fds()
+        marks.append((child.memory_info().rss, descriptors, child.num_threads()))
     middle, last = marks[len(marks) // 3 : -len(marks) // 3], marks[-len(marks) // 3 :]
     (memory, descriptors, threads), after = (map(max, zip(*part, strict=True)) for part in (middle, last))
     print("memory, descriptors and threads:", (memory, descriptors, threads), "then", after := tuple(after))

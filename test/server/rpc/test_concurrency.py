@@ -6,6 +6,7 @@ import pytest
 
 from rollout import Rollout
 from sidecar import PREFIX
+from systems import between_reads
 from transcript import START, Transcript
 
 CALLS = 20_000
@@ -39,7 +40,7 @@ def test_an_export_gives_the_new_transcript_if_that_is_replaced_on_the_way(machi
     params = {"session": sidecar.shown, "path": str(target), "format": "md", "steps": True}
     asked = sidecar.request(PREFIX + "export", params)
     sidecar.ask("ping")
-    os.replace(new, transcript.path)
+    between_reads(os.replace, new, transcript.path)
     sidecar.reply(asked)
     assert "Indeed" in target.read_text("utf-8")
     assert "Long" not in target.read_text("utf-8")

@@ -1,7 +1,6 @@
 """The real sidecar process, on real files with real watchers."""
 
 import re
-import shutil
 import subprocess
 import sys
 import time
@@ -11,21 +10,23 @@ from typing import get_type_hints
 import psutil
 import pytest
 
-from outlines import linux_only
 from project import ROOT
 from session_outline.rpc import protocol
 from session_outline.rpc.handlers import HANDLERS
 from session_outline.sources.claude.folders import folder_name
 from session_outline.system.tail import ANCHOR
 from sidecar import PREFIX, RequestError, folder_of
-from transcript import CWD, START, Transcript, image, text
+from systems import bytes_read, delete_tree, interpreter
+from transcript import BLOG, CWD, START, Transcript, image, text
 
 
 def test_both_sides_declare_the_same_protocol():
     written = subprocess.run(
         [sys.executable, ROOT / "scripts" / "protocol.py"], capture_output=True, text=True, check=True
     )
-    assert written.stdout == (ROOT / "extension" / "shared" / "protocol.ts").read_text(), "run `npm run protocol`"
+    assert written.stdout == (ROOT / "extension" / "shared" / "protocol.ts").read_text("utf-8"), (
+        "run `npm run protocol`"
+    )
 
 
 def test_the_architecture_page_lists_exactly_the_protocols_methods():
@@ -90,7 +91,7 @@ def test_a_huge_result_never_reaches_the_view(machine):
     assert (call["output"]["cut"], sidecar.about("text", part="answer")) == (True, "Done")
 
 
-@linux_only
+@pytest.mark.skipif(bytes_read(psutil.Process()) == 0, reason="this system does not count the bytes that are read")
 def test_only_new_bytes_are_read_and_none_at_rest(machine):
     for _ in range(500):
         machine.session()
@@ -98,7 +99,7 @@ def test_only_new_bytes_are_read_and_none_at_rest(machine):
     sidecar = machine.sidecar()
 
     def read():
-        return psutil.Process(sidecar.process.pid).io_counters().read_chars
+        return bytes_read(interpreter(sidecar.process))
 
     sidecar.about("turn")
     for _ in range(20):  # Until it has finished importing.
@@ -150,7 +151,7 @@ def test_a_transcript_that_moves_to_a_worktree_and_back_is_still_followed(machin
 def test_a_deletion_is_said_and_a_remade_folder_is_followed(machine):
     transcript = machine.session("One")
     sidecar = machine.sidecar()
-    shutil.rmtree(machine.claude)
+    delete_tree(machine.claude)
     sidecar.until(lambda: "deleted" in sidecar.head.get("trouble", "") and sidecar.rows == [])
     again = machine.session("Again", id=transcript.id)
     sidecar.until(lambda: sidecar.prompts == ["Again"])
@@ -160,8 +161,8 @@ def test_a_deletion_is_said_and_a_remade_folder_is_followed(machine):
 
 def test_folders_can_be_added_and_removed(machine):
     machine.session("Shop")
-    machine.session("Blog", cwd="/home/dev/blog", start=START + 99)
-    sidecar, blog = machine.sidecar(), [folder_of("/home/dev/blog")]
+    machine.session("Blog", cwd=BLOG, start=START + 99)
+    sidecar, blog = machine.sidecar(), [folder_of(BLOG)]
     for event, prompt in (({"added": blog, "removed": []}, "Blog"), ({"added": [], "removed": blog}, "Shop")):
         sidecar.notify("workspace/didChangeWorkspaceFolders", {"event": event})
         sidecar.until(lambda prompt=prompt: sidecar.prompts == [prompt])

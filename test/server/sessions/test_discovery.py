@@ -6,14 +6,14 @@ import unicodedata
 
 import pytest
 
-from outlines import posix_only
 from repository import Repository, git
 from session_outline.model.jobs import finish
 from session_outline.model.paths import comparable, join, relative
 from session_outline.sessions.catalogue import with_exact_title
 from session_outline.sources.claude.folders import folder_name
 from session_outline.system.workspace import Workspace
-from transcript import CWD, START, Transcript, image, text
+from systems import needs_symlinks
+from transcript import CWD, START, Transcript, image, native, text
 
 LONG = "/home/" + "a" * 220
 
@@ -33,21 +33,23 @@ def test_folder_names(path, name):
 @pytest.mark.parametrize("form", ["NFC", "NFD"])
 @pytest.mark.parametrize("cwd", ["/home/my.app_v2", "/home/my shop", "/home/cart🛒", "/home/café", LONG, LONG + "/é🛒"])
 def test_an_awkward_path_is_found_in_either_unicode_form(machine, cwd, form):
+    cwd = native(cwd)
     session = machine.session(cwd=unicodedata.normalize(form, cwd))
     assert machine.ids(cwd) == machine.ids(unicodedata.normalize("NFD", cwd)) == [session.id]
 
 
 @pytest.mark.parametrize("project", ["-home-" + "a" * 194 + "-older", "-home-" + "a" * 220, "chosen-by-a-host"])
 def test_other_folder_names_are_confirmed_by_the_recorded_directory(machine, project):
-    ours = machine.put(Transcript(LONG).user("Hi"), project)
-    machine.put(Transcript(LONG + "b").user("Hi"), project)
-    assert machine.ids(LONG) == [ours.id]
+    ours = machine.put(Transcript(native(LONG)).user("Hi"), project)
+    machine.put(Transcript(native(LONG + "b")).user("Hi"), project)
+    assert machine.ids(native(LONG)) == [ours.id]
 
 
 @pytest.mark.parametrize(
     "both", [("/home/商店", "/home/工場"), ("/a/b.c", "/a/b-c"), (LONG + "x", LONG + "y"), ("/a/b", "/a/b-c")]
 )
 def test_workspaces_that_encode_alike_see_only_their_own(machine, both):
+    both = list(map(native, both))
     sessions = [machine.session(cwd=cwd) for cwd in both]
     assert [machine.ids(cwd) for cwd in both] == [[session.id] for session in sessions]
 
@@ -72,7 +74,7 @@ def test_the_rules_for_paths_of_each_system():
     assert relative("/a/bc/d", "/a/b") == "/a/bc/d"
 
 
-@posix_only
+@needs_symlinks
 def test_a_linked_workspace_or_project_folder(machine):
     real, link = machine.folder / "real", machine.folder / "link"
     real.mkdir()

@@ -8,7 +8,7 @@ from session_outline.model.matcher import Matcher
 from session_outline.sessions.hits import Hit, Query, hits_in
 from session_outline.sessions.search_texts import SearchTexts
 from sidecar import PREFIX, RequestError
-from transcript import CWD, START, Transcript, text
+from transcript import BLOG, CWD, START, Transcript, text
 
 
 def found(machine, *words, **more):
@@ -60,7 +60,7 @@ def test_newest_first_and_a_forks_copy_is_one_hit(machine):
     fork = Transcript(start=START + 100).inline(original)
     fork.last = original.last
     machine.put(fork.turn("apple two", "a"))
-    other = machine.session("apple three", cwd="/home/dev/blog", start=START + 200)
+    other = machine.session("apple three", cwd=BLOG, start=START + 200)
     assert [(hit["session"], hit["turn"]) for hit in machine.json("search", "apple")] == [(fork.id, 2), (fork.id, 1)]
     assert machine.json("search", "apple", "--all")[0]["session"] == other.id
     assert [hit["snippet"] for hit in machine.sidecar().search("apple", all=True)] == [
@@ -103,7 +103,7 @@ def test_new_text_is_searchable_at_once_and_marked(machine):
 
 
 def test_a_hit_in_another_project_can_be_shown(machine):
-    other = machine.session("Elsewhere", cwd="/home/dev/blog")
+    other = machine.session("Elsewhere", cwd=BLOG)
     sidecar = machine.sidecar()
     sidecar.ask("pin", session=other.id)
     sidecar.until(lambda: sidecar.prompts == ["Elsewhere"])

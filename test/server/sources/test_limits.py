@@ -1,10 +1,10 @@
-"""Input at and past the stated limits, in a process with caps on its memory and its time."""
+"""Input at and past the stated limits, in a process that on Linux has caps on its memory and its time."""
 
 import json
+import sys
 
 import pytest
 
-from outlines import linux_only
 from rollout import Rollout, zstd
 from session_outline.model.session import UNREADABLE_PROMPT
 from session_outline.render.facts import MAX_IMAGE
@@ -12,14 +12,15 @@ from session_outline.sources.codex.archives import MAX_UNPACKED
 from session_outline.system.lines import MAX_LINE
 from transcript import PNG, Transcript, encode, image
 
-pytestmark = linux_only
 
-
-def capped():
+def set_caps():
     import resource
 
     resource.setrlimit(resource.RLIMIT_AS, (1500 << 20, 1500 << 20))
     resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+
+
+capped = set_caps if sys.platform == "linux" else None
 
 
 def export(machine, transcript):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sqlite3
 import sys
 import uuid
@@ -61,7 +62,8 @@ class Composer:
 
 
 def write_transcript(machine, id, records, name=None):
-    path = machine.home / ".cursor" / "projects" / "home-dev-shop" / "agent-transcripts" / id / (name or f"{id}.jsonl")
+    project = re.sub(r"\W+", "-", CWD).strip("-")
+    path = machine.home / ".cursor" / "projects" / project / "agent-transcripts" / id / (name or f"{id}.jsonl")
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(encode(records))
     return path

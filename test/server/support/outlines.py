@@ -8,6 +8,7 @@ from session_outline.model.jobs import finish
 from session_outline.sources import recognise
 from session_outline.system.lines import Blob
 
+# Give each use its own reason, as in `@posix_only(reason="Windows has no fork")`.
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
 

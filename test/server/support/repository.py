@@ -5,12 +5,14 @@ import os
 import subprocess
 from datetime import UTC, datetime
 
+from systems import require_git
 from transcript import START, encode
 
 BRANCH = "refs/heads/entire/checkpoints/v1"
 
 
 def git(folder, *words, given=None):
+    require_git()
     env = os.environ | {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
     named = ["git", "-C", str(folder), "-c", "user.name=Test", "-c", "user.email=test@example.com"]
     return (

@@ -1,10 +1,17 @@
 """Writes Claude Code transcripts, in the key order and spacing that it uses."""
 
 import json
+import os
 import uuid
 from datetime import UTC, datetime
 
-CWD = "/home/dev/shop"
+
+def native(path):
+    """A made-up POSIX path, as an agent on this system would record it."""
+    return "C:" + path.replace("/", "\\") if os.name == "nt" else path
+
+
+CWD, BLOG = native("/home/dev/shop"), native("/home/dev/blog")
 PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg=="
 START = 1_780_000_000
 LAST = object()

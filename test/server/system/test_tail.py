@@ -104,7 +104,7 @@ def test_a_file_saved_in_another_form_names_the_cause(path, save, cause):
         read_session(path)
 
 
-@posix_only
+@posix_only(reason="Windows has no pipes or devices among its files")
 def test_a_pipe_or_a_device_hangs_nothing(machine):
     real = machine.session()
     os.mkfifo(pipe := real.path.with_name("pipe.jsonl"))

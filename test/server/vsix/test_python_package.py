@@ -4,18 +4,19 @@ import os
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import pytest
 
-from outlines import posix_only
 from project import ROOT
 from repository import git
+from systems import WINDOWS
 
 # Taken now, because each test's environment has a scratch home, without the user's settings for pip.
 ENVIRONMENT = dict(os.environ)
 
 
-@posix_only
+@pytest.mark.skipif(not find_spec("venv"), reason="this Python has no venv and no pip")
 @pytest.mark.parametrize("form", ["wheel", "git URL"])
 def test_the_package_installs_and_runs_outside_the_checkout(machine, form):
     copy, target = machine.folder / "copy", machine.folder / "environment"
@@ -32,10 +33,10 @@ def test_the_package_installs_and_runs_outside_the_checkout(machine, form):
         git(copy, "init"), git(copy, "add", "."), git(copy, "commit", "--message=Copy")
         source = f"git+{copy.as_uri()}"
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", target], check=True)
-    subprocess.run([*pip, "--python", target / "bin" / "python", "install", source], check=True, env=ENVIRONMENT)
-    shutil.rmtree(copy)
+    subprocess.run([*pip, "--python", target, "install", source], check=True, env=ENVIRONMENT)
+    copy.rename(machine.folder / "gone")
 
-    session, command = machine.session(), [str(target / "bin" / "session-outline")]
+    session, command = machine.session(), [str(target / ("Scripts" if WINDOWS else "bin") / "session-outline")]
     assert machine.json("list", command=command)[0]["id"] == session.id
     assert "<p>Hi.</p>" in machine.run("export", "--format=html", command=command).stdout
     assert machine.sidecar(command=[*command, "serve"]).prompts == ["Hello"]

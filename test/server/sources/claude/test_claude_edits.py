@@ -5,8 +5,9 @@ import os
 import pytest
 
 from editing import Editor
-from outlines import posix_only, reader_of, work_at
+from outlines import reader_of, work_at
 from session_outline.model.changes import changes
+from systems import needs_symlinks
 from transcript import CWD, Transcript
 
 LARGE = "".join(f"\tline {number} of a large file\r\n" for number in range(600))
@@ -58,7 +59,7 @@ def test_a_backup_is_taken_only_from_the_sessions_own_folder(editor):
     assert not change_of(editor).whole
 
 
-@posix_only
+@needs_symlinks
 def test_a_backup_that_is_a_link_is_not_followed(editor):
     backup = backup_of(editor)
     os.symlink(backup.rename(editor.folder / "private"), backup)

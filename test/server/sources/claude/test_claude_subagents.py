@@ -4,11 +4,12 @@ import json
 
 import pytest
 
-from outlines import posix_only, read_all, steps, work_at
+from outlines import read_all, steps, work_at
 from session_outline.model.changes import edits_of
 from session_outline.model.jobs import finish
 from session_outline.model.session import Exchange
 from session_outline.sources.claude import subagent_reader
+from systems import needs_symlinks
 from transcript import CWD, START, Transcript, encode
 
 HUMAN = {"kind": "human"}
@@ -195,7 +196,7 @@ def test_a_subagent_that_cannot_be_read_says_why(machine, content, reason):
     assert reason in work_at(machine.reader(), 0).calls[0].subagent_trouble
 
 
-@posix_only
+@needs_symlinks
 def test_a_link_out_of_the_store_is_not_followed(machine):
     child = agent(delegating(machine))
     child.path.parent.mkdir(parents=True)

@@ -5,10 +5,18 @@ import os
 
 import pytest
 
-from outlines import pairs, posix_only, steps, work_at
+from outlines import pairs, steps, work_at
 from repository import BRANCH, Repository, compact, git
 from rollout import Rollout
+from systems import command_after
 from transcript import Transcript
+
+SPY = """import sys
+def hook(event, details):
+    if event == "subprocess.Popen":
+        with open({calls!r}, "a", encoding="utf-8") as calls:
+            print(details[1], file=calls)
+sys.addaudithook(hook)"""
 
 
 @pytest.fixture
@@ -27,23 +35,19 @@ def prompts(machine, folder):
     return [prompt for prompt, _ in pairs(machine.reader(folder).outline)]
 
 
-@posix_only
 def test_git_is_not_run_without_checkpoints_or_trust_or_a_moved_ref(machine, repository, monkeypatch):
-    (spy := machine.folder / "bin" / "git").parent.mkdir()
-    calls = spy.with_name("calls")
-    spy.write_text(f'#!/bin/sh\necho "$@" >> {calls}\nPATH="{os.environ["PATH"]}" exec git "$@"\n')
-    spy.chmod(0o755)
-    env = os.environ | {"PATH": f"{spy.parent}:{os.environ['PATH']}"}
-    assert machine.json("list", cwd=repository.folder, env=env) == []
+    calls = machine.folder / "calls"
+    command = command_after(SPY.format(calls=str(calls)))
+    assert machine.json("list", cwd=repository.folder, command=command) == []
     repository.checkpoint("s1", full("One"))
     repository.save()
-    sidecar = machine.sidecar(repository.folder, env=env)
+    sidecar = machine.sidecar(repository.folder, command=[*command, "serve"])
     assert "trusted" in sidecar.head["empty"]["troubles"][0]
     assert not calls.exists()
     sidecar.notify("workspace/didChangeConfiguration", {"settings": {"trusted": True}})
     sidecar.until(lambda: sidecar.prompts == ["One"] and "changes" in sidecar.head)
-    before = calls.read_text()
-    sidecar.stays(lambda: calls.read_text() == before, 2.5)
+    before = calls.read_bytes()
+    sidecar.stays(lambda: calls.read_bytes() == before, 2.5)
     repository.checkpoint("s1", full("One", "Two"))
     repository.save()
     sidecar.until(lambda: sidecar.prompts == ["One", "Two"])
@@ -133,20 +137,19 @@ def test_a_partial_clone_is_never_fetched_into(machine, repository, omit):
     assert sorted((clone / ".git" / "objects").rglob("*")) == packs
 
 
-@posix_only
 def test_nothing_that_a_repository_configures_is_run(machine, repository):
     commit = repository.commit(f"Work\n\nEntire-Checkpoint: {repository.checkpoint('s1', full('One'))}")
     folder, mark = repository.save().folder, machine.folder / "ran"
-    (trap := folder / "git").write_text(f"#!/bin/sh\ntouch {mark}\n")
+    (trap := folder / "git").write_text(f"#!/bin/sh\ntouch {mark.as_posix()}\n", newline="\n")
     trap.chmod(0o755)
     (folder / ".git" / "info" / "attributes").write_text("* diff=x filter=x\n")
     for (
         key
     ) in "core.fsmonitor core.pager diff.external diff.x.textconv diff.x.command filter.x.smudge gpg.program".split():  # noqa: SIM905
-        git(folder, "config", key, str(trap))
+        git(folder, "config", key, trap.as_posix())
     git(folder, "config", "log.showSignature", "true")
     assert git(folder, "rev-parse", BRANCH)
-    env = os.environ | {"PATH": f"{folder}:{os.environ['PATH']}"}
+    env = os.environ | {"PATH": f"{folder}{os.pathsep}{os.environ['PATH']}"}
     sidecar = machine.sidecar(folder, options={"trusted": True}, env=env)
     sidecar.until(lambda: sidecar.prompts == ["One"])
     assert commit in sidecar.about("text", part="commit")

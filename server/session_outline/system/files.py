@@ -2,11 +2,22 @@
 
 import os
 import stat
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, NamedTuple
 
 from ..model.errors import UnreadableError
+
+if sys.platform == "win32":
+    from .windows_files import file_of, open_descriptor
+else:
+
+    def open_descriptor(path: str) -> int:
+        return os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+
+    def file_of(descriptor: int, _path: str) -> BinaryIO:
+        return open(descriptor, "rb", buffering=0)
 
 
 class Stamp(NamedTuple):
@@ -19,7 +30,9 @@ class Stamp(NamedTuple):
 
 
 def stamp_of(status: os.stat_result) -> Stamp:
-    return Stamp(status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
+    # On Windows `ctime` is when a file was made if it is asked for by name, and when it changed if by descriptor.
+    changed_ns = 0 if sys.platform == "win32" else status.st_ctime_ns
+    return Stamp(status.st_size, status.st_mtime_ns, changed_ns, status.st_ino)
 
 
 def stamp_at(path: str) -> Stamp | None:
@@ -32,17 +45,18 @@ def stamp_at(path: str) -> Stamp | None:
 
 @contextmanager
 def open_regular(path: str) -> Iterator[tuple[BinaryIO, Stamp]]:
-    """Open a regular file. A pipe or a device is refused without waiting on it."""
+    """Open a regular file, which its owner can still rename or delete. A pipe or a device is refused at once."""
     try:
-        descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0))
+        descriptor = open_descriptor(path)
         try:
             status = os.fstat(descriptor)
             if not stat.S_ISREG(status.st_mode):
                 raise UnreadableError(f"{path} is not a regular file")
-            with open(descriptor, "rb", buffering=0, closefd=False) as file:
-                yield file, stamp_of(status)
-        finally:
+        except BaseException:
             os.close(descriptor)
+            raise
+        with file_of(descriptor, path) as file:
+            yield file, stamp_of(status)
     except OSError as error:
         raise explain(path, error) from None
 

@@ -2,13 +2,13 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
 from ..model.damage import records_in
 from ..model.errors import UnreadableError
 from .files import Stamp, open_regular, read_at
-from .lines import CHUNK, NOT_LINES, Batch, Blob, Splitter, forward
+from .lines import CHUNK, NOT_LINES, Batch, Splitter, forward
 
 ANCHOR = 32 << 10
 """Bytes before a reader's place that must be unchanged for growth to count as an append."""
@@ -117,31 +117,3 @@ def _holds_a_record(line: bytes) -> bool:
     """The line is unfinished, and is seldom worth parsing."""
     may_hold = line.rstrip().endswith(b"}") or b'}{"' in line or b"}\0" in line
     return may_hold and bool(records_in(line))
-
-
-class Converted:
-    """`Lines` made from all of a file, such as a compressed one, and made again whenever it changes."""
-
-    def __init__(self, path: str, convert: Callable[[BinaryIO], bytes]) -> None:
-        self._path, self._convert = path, convert
-        self._made: tuple[Stamp, Blob] | None = None
-
-    @property
-    def progress(self) -> float:
-        return self._made[1].progress if self._made else 0.0
-
-    def read(self) -> Batch | None:
-        with open_regular(self._path) as (_, stamp):
-            if self._made and self._made[0] != stamp:
-                self._made = None
-                return Batch(0, [], restart=True)
-        return self._blob().read()
-
-    def between(self, start: int, end: int) -> Iterator[Batch]:
-        return self._blob().between(start, end)
-
-    def _blob(self) -> Blob:
-        if self._made is None:
-            with open_regular(self._path) as (file, stamp):
-                self._made = stamp, Blob(self._convert(file))
-        return self._made[1]

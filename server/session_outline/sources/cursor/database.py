@@ -65,7 +65,10 @@ def version(path: str) -> tuple[int, ...]:
 
 
 def read(path: str, look: Callable[[Rows], T]) -> T:
-    """Run `look` in one short read-only transaction."""
+    """Run `look` in one short read-only transaction.
+
+    No connection is kept, because on Windows SQLite lets nobody rename or delete a file that it has open.
+    """
     import sqlite3
     from urllib.parse import quote
 

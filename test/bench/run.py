@@ -11,6 +11,7 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).parent.parent / "server" / "support"))
 
 from changes import changes
+from events import events
 from live import live
 from measure import HERE, ROOT
 from peers import lists, outlines, searches
@@ -74,7 +75,19 @@ def editor(bench):
 def main():
     parts = {
         part.__name__: part
-        for part in (outlines, lists, searches, live, changes, editor, discovery, growth, subagents, codex_scaling)
+        for part in (
+            outlines,
+            lists,
+            searches,
+            live,
+            events,
+            changes,
+            editor,
+            discovery,
+            growth,
+            subagents,
+            codex_scaling,
+        )
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; default: all")

@@ -7,6 +7,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import suppress
 
+from ..live.quick_look import QuickLook
 from ..model.errors import NoSessionError, NoSuchSessionError, ReplacedError, UnreadableError
 from ..model.jobs import finish
 from ..model.session import Turn
@@ -15,7 +16,7 @@ from ..sessions.catalogue import Catalogue, Listing, SourceCatalogue
 from ..sessions.following import FollowedSession, Update
 from ..sessions.lookup import Lookup
 from ..sessions.open_session import OpenSession
-from ..system.watch import Watcher
+from ..system.watch import open_watcher
 from .arguments import names_a_file
 from .lookup import catalogue_of, session, with_all_projects
 from .output import print_json, warn
@@ -66,10 +67,14 @@ class _Printer:
 
 def _updates(listing: Listing, catalogues: list[SourceCatalogue]) -> Iterator[tuple[OpenSession, Update]]:
     followed, woken = FollowedSession(), threading.Event()
-    watcher = Watcher(woken.set)
+    quick_look = QuickLook(woken.set)
+    watcher = open_watcher(quick_look.pass_on_event, listing.source.stores())
     while listing.entry:
         check_reader()
         watcher.watch([os.path.dirname(listing.entry.path)])
+        # Without a catalogue the status is never brought up to date.
+        may_be_working = listing.status == "working" or not catalogues
+        quick_look.follow([listing.entry.path] if may_be_working else [])
         woken.clear()
         try:
             update = finish(followed.update(listing))

@@ -13,9 +13,10 @@ from ..sessions.catalogue import Contents, SourceCatalogue
 from ..sessions.search_texts import SearchTexts
 from ..sources.interface import Entry, Source
 from ..system.files import stamp_at
-from ..system.watch import MAX_WATCHES, Watcher
+from ..system.watch import MAX_WATCHES, open_watcher
 from ..system.workspace import Workspace
 from .job_thread import JobThread
+from .quick_look import QuickLook
 from .throttle import Throttle
 
 log = logging.getLogger(__name__)
@@ -60,7 +61,8 @@ class Scanner:
         self._full_scan_due = 0.0
         self._loop = asyncio.get_running_loop()
 
-        self._watcher = Watcher(self._pass_event_to_loop)
+        self._quick_look = QuickLook(self._pass_event_to_loop)
+        self._watcher = open_watcher(self._quick_look.pass_on_event, source.stores())
         self._polled_paths: list[str] = []
         self._last_fingerprint: object = None
 
@@ -71,6 +73,7 @@ class Scanner:
     def close(self) -> None:
         self._scans.close()
         self._polls.close()
+        self._quick_look.close()
         self.thread.submit(in_one_slice(self._watcher.close))
         self.thread.close()
 
@@ -125,6 +128,7 @@ class Scanner:
         self._last_fingerprint = self._fingerprint()
         contents = yield from self.catalogue.refresh()
         self._watch(contents, shown)
+        self._quick_look.follow(_working_files(contents, shown))
         return contents, self.thread.time_of_job()
 
     def _watch(self, contents: Contents, shown: list[Shown]) -> None:
@@ -140,6 +144,11 @@ class Scanner:
     def _fingerprint(self) -> object:
         """Changes when one of the likeliest files or folders does, or a process."""
         return [stamp_at(path) for path in self._polled_paths], self.source.runs()
+
+
+def _working_files(contents: Contents, shown: list[Shown]) -> list[str]:
+    listings = [contents.listings.get(item.entry.id) for item in shown]
+    return [listing.entry.path for listing in listings if listing and listing.entry and listing.status == "working"]
 
 
 def _notes(contents: Contents) -> list[str]:

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from typing import Protocol
 
 from watchdog import events
 from watchdog.observers.api import BaseObserver, ObservedWatch
@@ -20,9 +21,25 @@ _EVENTS: list[type[events.FileSystemEvent]] = [
 ]
 
 
-class Watcher(events.FileSystemEventHandler):
-    """Calls `changed` on a thread of its own. Its methods are all for one other thread."""
+class Watcher(Protocol):
+    """Its methods are all for one thread."""
 
+    def watch(self, folders: Iterable[str]) -> bool:
+        """Watch these and no others, or just the first few. True if any is new, and may have changed unseen."""
+
+    def close(self) -> None: ...
+
+
+def open_watcher(changed: Callable[[], None], stores: Iterable[str]) -> Watcher:
+    """It calls `changed` on a thread of its own. `stores` are the trees in which most of the folders will lie."""
+    if sys.platform == "win32":
+        from .windows_watch import StoreWatcher
+
+        return StoreWatcher(changed, stores, MAX_WATCHES)
+    return _FolderWatcher(changed)
+
+
+class _FolderWatcher(events.FileSystemEventHandler):
     def __init__(self, changed: Callable[[], None]) -> None:
         self._changed = changed
         self._observer: BaseObserver | None = None
@@ -37,7 +54,6 @@ class Watcher(events.FileSystemEventHandler):
         self._changed()
 
     def watch(self, folders: Iterable[str]) -> bool:
-        """Watch just the first few of these that exist. True if any is new, and may have changed unseen."""
         if self._closed:
             return False
         wanted: dict[str, int] = {}

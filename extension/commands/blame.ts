@@ -38,10 +38,10 @@ function wantsHover(document: vscode.TextDocument): boolean {
   return document.uri.scheme === "file" && setting !== false;
 }
 
-/** VS Code asks for no hover in the empty space after a line. A blank that takes no room gives the pointer a target. */
+/** VS Code asks for no hover in the empty space after a line. A blank there gives the pointer a target. */
 function widenEndOfCursorLine(): vscode.Disposable {
   const blank = vscode.window.createTextEditorDecorationType({
-    after: { contentText: "\u00a0", width: "6ch", margin: "0 -6ch 0 0" },
+    after: { contentText: "\u00a0", width: "5ch" },
   });
   const moves = vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
     if (textEditor.document.uri.scheme !== "file") return;

@@ -43,11 +43,11 @@ const entry = (name) =>
 const line = (text) => editor.page.locator(".editor-instance .view-line", { hasText: text }).last();
 const hover = () => editor.page.locator(".monaco-hover:visible", { hasText: "Show Turn" });
 
-async function pointAtEndOf(text, beyond = -2) {
+async function pointAtEndOf(text) {
   await editor.page.mouse.move(900, 700);
   await pause(400);
   const { x, y, width, height } = await line(text).locator("> span").boundingBox();
-  await editor.page.mouse.move(x + width + beyond, y + height / 2, { steps: 3 });
+  await editor.page.mouse.move(x + width - 2, y + height / 2, { steps: 3 });
 }
 
 test("the header counts the session's net changes, and a click opens them all", async () => {
@@ -112,9 +112,12 @@ test("the end of a line has a hover with its prompt, also after an unsaved edit 
 });
 
 test("the space after the cursor's line has the hover too", async () => {
+  const { x, y, width, height } = await line(/def.total/)
+    .locator("> span")
+    .boundingBox();
   await line(/def.total/).click();
   await pause(300);
-  await pointAtEndOf(/def.total/, 25);
+  await editor.page.mouse.move(x + width + 25, y + height / 2, { steps: 3 });
   await hover().filter({ hasText: "Prompt 1 of" }).waitFor();
   await editor.page.keyboard.press("Escape");
 });

@@ -109,6 +109,8 @@ test("the end of a line has a hover with its prompt, also after an unsaved edit 
   await hover().getByText("Show Diff").click();
   await activeTab("cart.py (prompt 2)");
   await editor.command("View: Close Editor");
+  await editor.page.locator(".monaco-diff-editor").waitFor({ state: "hidden" });
+  await line(/Typed.by/).waitFor();
 });
 
 test("the space after the cursor's line has the hover too", async () => {

@@ -85,7 +85,7 @@ test("the reader keeps its place behind a diff, and returns after a reload", asy
   const before = await place();
   await editor.reader.locator(".file", { hasText: "file35.py" }).click();
   await activeTab("file35.py");
-  await editor.command("View: Close Editor");
+  await editor.page.locator(".tab.active").click({ button: "middle" });
   await until(async () => (await place()) === before);
   await pause(1500);
   await editor.page.reload();

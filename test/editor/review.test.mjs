@@ -108,7 +108,7 @@ test("the end of a line has a hover with its prompt, also after an unsaved edit 
   await editor.screenshot(editor.page, "hover");
   await hover().getByText("Show Diff").click();
   await activeTab("cart.py (prompt 2)");
-  await editor.command("View: Close Editor");
+  await editor.page.locator(".tab.active").click({ button: "middle" });
   await editor.page.locator(".monaco-diff-editor").waitFor({ state: "hidden" });
   await line(/Typed.by/).waitFor();
 });

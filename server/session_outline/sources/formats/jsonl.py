@@ -23,7 +23,7 @@ NOT_A_RECORD = problem("not a JSON object")
 DAMAGED = problem("damaged line")
 """A line that held more than a record. The whole records in it were read."""
 _KEPT_WORK = 8
-_LINES_IN_A_SLICE = 600
+_LINES_IN_A_SLICE, _PARSED_IN_A_SLICE = 600, 150
 
 
 class Parser(ABC):
@@ -136,7 +136,8 @@ class LineReader(Reader, Generic[P, W]):
         if batch.overlong:
             self.outline.ledger[problem(f"line longer than {MAX_LINE >> 20} MB")] += batch.overlong
             self.parser.take_unreadable(batch.opening)
-        lines, rest = batch.lines[:_LINES_IN_A_SLICE], batch.lines[_LINES_IN_A_SLICE:]
+        most = _PARSED_IN_A_SLICE if self.thorough else _LINES_IN_A_SLICE
+        lines, rest = batch.lines[:most], batch.lines[most:]
         self.end = batch.at + sum(map(len, lines))
         self._unparsed = Batch(self.end, rest) if rest else None
         if self.thorough:

@@ -1,8 +1,8 @@
-"""Masking: that floods of near misses cost in proportion to their size. Run this file to see it."""
+"""Masking: that floods of near misses cost in proportion to their size."""
 
-import sys
 import time
 
+from measure import row, show, table
 from session_outline.render.masking import mask_parts
 
 BEGIN, END = (f"-----{word} PRIVATE KEY-----" for word in ("BEGIN", "END"))
@@ -14,6 +14,7 @@ FLOODS = [
     *("://a:", "a@", "a.", ":", "Bearer ", "mysql -a ", "curl -u ", "echo -n ", "htpasswd -b ", "identified by "),
     *("a*", "\\_", "&amp;", "[a](", "[", "a` ", "[a]: ", "a_*", " ", "\n", "密码"),
 ]
+SLOWEST_SHOWN = 5
 MOST_GROWTH = 8
 """For four times the text. Time that grows with the square would give 16."""
 
@@ -25,19 +26,17 @@ def seconds(unit, size):
     return max(time.process_time() - start, 0.002)
 
 
-def floods(size):
-    """Prints a table, and returns the floods that grow too fast."""
-    print(f"\n| Flood | Seconds for {size * 4:,} characters | Growth from a quarter of that |\n|---|--:|--:|")
-    too_fast = []
-    for unit in FLOODS:
-        small, large = (min(seconds(unit, length) for _ in range(2)) for length in (size, size * 4))
-        label = repr(unit).replace("|", "\\|")
-        print(f"| `{label}` | {large:.3f} | {large / small:.1f} |")
-        if large / small > MOST_GROWTH:
-            too_fast.append(unit)
-    return too_fast
+def growth_of(unit, size):
+    small, large = (min(seconds(unit, length) for _ in range(2)) for length in (size, size * 4))
+    return large / small, large
 
 
-if __name__ == "__main__":
-    too_fast = floods(int(sys.argv[1]) if sys.argv[1:] else 50_000)
-    sys.exit(f"Not linear: {too_fast}" if too_fast else 0)
+def masking(bench):
+    size = bench.scaled(50_000)
+    table(f"Masking {len(FLOODS)} floods of {size * 4:,} characters, in CPU time", "Flood", "Time", "From a quarter")
+    results = {unit: growth_of(unit, size) for unit in FLOODS}
+    for unit in sorted(results, key=lambda unit: results[unit][1], reverse=True)[:SLOWEST_SHOWN]:
+        growth, large = results[unit]
+        row("`" + repr(unit).replace("|", "\\|") + "`", show(large), f"{growth:.1f}×")
+    too_fast = [repr(unit).replace("|", "\\|") for unit, (growth, _) in results.items() if growth > MOST_GROWTH]
+    row(f"Growing more than {MOST_GROWTH} times", "", ", ".join(too_fast) or "none")

@@ -12,7 +12,9 @@ sys.path.append(str(Path(__file__).parent.parent / "server" / "support"))
 
 from changes import changes
 from events import events
+from hold_ups import hold_ups
 from live import live
+from masking import masking
 from measure import HERE, ROOT
 from peers import lists, outlines, searches
 from scaling_claude import subagents
@@ -73,22 +75,8 @@ def editor(bench):
 
 
 def main():
-    parts = {
-        part.__name__: part
-        for part in (
-            outlines,
-            lists,
-            searches,
-            live,
-            events,
-            changes,
-            editor,
-            discovery,
-            growth,
-            subagents,
-            codex_scaling,
-        )
-    }
+    usual = (outlines, lists, searches, live, hold_ups, events, changes, editor, discovery)
+    parts = {part.__name__: part for part in (*usual, growth, subagents, codex_scaling, masking)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; default: all")
     parser.add_argument("--seed", type=int, default=1)

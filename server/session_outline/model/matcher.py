@@ -53,16 +53,26 @@ class Matcher:
         folded = fold(text) if self.terms else ""
         return sum(term in folded for term in self.terms)
 
-    def spans(self, text: str, longest: bool = False) -> list[tuple[int, int]]:
+    def place_in(self, text: str) -> int:
+        """Where the longest term first begins in a text that is in NFC, or else any term. 0 if none is there."""
+        folded = text.casefold().replace("\n", " ")
+        places = [folded.find(term) for term in self.terms]
+        place = places[0] if places and places[0] >= 0 else min((at for at in places if at >= 0), default=0)
+        return place if len(folded) == len(text) else bisect_right(_folded_ends(text[:place]), place)
+
+    def spans(self, text: str) -> list[tuple[int, int]]:
         """The ranges to mark, in order and apart, in a text that is in NFC."""
         folded = text.casefold().replace("\n", " ")
-        terms = self.terms[:1] if longest else self.terms
-        found = sorted(match.span() for term in terms for match in re.finditer(re.escape(term), folded))
+        found = sorted(match.span() for term in self.terms for match in re.finditer(re.escape(term), folded))
         if found and len(folded) != len(text):
-            # Folding made some characters longer, as it makes ß into ss.
-            ends = list(accumulate(len(character.casefold()) for character in text))
+            ends = _folded_ends(text)
             found = [(bisect_right(ends, start), bisect_left(ends, end) + 1) for start, end in found]
         return merged(found)
+
+
+def _folded_ends(text: str) -> list[int]:
+    """Where each character ends once folded. That makes some longer, as it makes ß into ss."""
+    return list(accumulate(len(character.casefold()) for character in text))
 
 
 def merged(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -6,7 +6,7 @@ the source knows what they count.
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
@@ -50,7 +50,7 @@ class Turn:
     pastes: tuple[tuple[int, int], ...] = ()
     """Ranges of `prompt` that were pasted."""
     segments: list[Segment] = field(default_factory=list)
-    touched: set[str] = field(default_factory=set)
+    touched: Set[str] = frozenset()
     """Paths that the turn tried to edit. Its `Work` says which it did."""
     delegates: bool = False
     """It may have edited files beyond `touched`, as a subagent does."""
@@ -136,7 +136,9 @@ class Outline:
 
     def touch(self, paths: Iterable[str]) -> None:
         if self.turns:
-            self.turns[-1].touched.update(path for path in paths if path)
+            turn = self.turns[-1]
+            turn.touched = turn.touched or set()  # Most turns touch nothing, and need no set of their own.
+            turn.touched |= set(filter(None, paths))
 
     def index_of(self, turn: Turn) -> int:
         return next(index for index in reversed(range(len(self.turns))) if self.turns[index] is turn)

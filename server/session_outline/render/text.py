@@ -59,9 +59,9 @@ class TextRenderer:
     def snippet(self, text: str, limit: int = 160, lead: int = 32) -> str:
         """One line around the first match, of the longest word if that is there. At most `lead` stands before it."""
         text = self.text(text)
-        spans = self.matcher.spans(text, longest=True) or self.matcher.spans(text)
-        start = max(0, spans[0][0] - lead) if spans else 0
-        if start and (space := text.find(" ", start, spans[0][0])) >= 0:
+        match = self.matcher.place_in(text)
+        start = max(0, match - lead)
+        if start and (space := text.find(" ", start, match)) >= 0:
             start = space
         return ("…" if start else "") + one_line(text[start : start + 4 * limit], limit)
 

@@ -5,6 +5,7 @@ from itertools import accumulate
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from ..model.byte_search import find
 from ..model.jobs import Job
 from ..model.matcher import SEPARATOR, Matcher, fold
 from ..sources.interface import Entry
@@ -49,10 +50,10 @@ class SessionText(NamedTuple):
         folded, ends = self.folded, self.folded_ends
         indexes = []
         at = 0
-        while (at := folded.find(first, at)) >= 0:
+        while (at := find(folded, first, at)) >= 0:
             index = bisect_right(ends, at) - 1
             at = ends[index + 1]
-            if all(folded.find(term, ends[index], at) >= 0 for term in others):
+            if all(find(folded, term, ends[index], at) >= 0 for term in others):
                 indexes.append(index)
             yield
         return indexes

@@ -1,11 +1,11 @@
-"""Testing a transcript's bytes for a file's name, without parsing it. The answer is "no" or "maybe"."""
+"""Testing a transcript's bytes for a name, without parsing it. The answer is "no" or "maybe"."""
 
 import re
 from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
+from ..model.byte_search import find, uncased_finder
 from ..model.jobs import Job
-from .byte_search import find, uncased_finder
 from .files import open_regular, read_at, stamp_at
 from .lines import CHUNK, MAX_LINE
 from .tail import Bookmark
@@ -68,6 +68,18 @@ def lines_with(path: str, clue: Clue) -> Iterator[list[bytes]]:
     with open_regular(path) as (file, stamp):
         for chunk, end, _ in _chunks(file, 0, stamp.size):
             yield list(clue.lines_in(chunk, end))
+
+
+def lines_with_any(file: BinaryIO, start: int, stop: int, needles: tuple[bytes, ...]) -> Iterator[list[bytes]]:
+    """Those of each chunk of a range, in order. Case counts."""
+    for chunk, end, _ in _chunks(file, start, stop):
+        spans = set()
+        for needle in needles:
+            after = 0
+            while after < end and (found := find(chunk, needle, after, end)) >= 0:
+                after = chunk.find(b"\n", found, end) + 1 or end
+                spans.add((chunk.rfind(b"\n", 0, found) + 1, after))
+        yield [chunk[first:after] for first, after in sorted(spans)]
 
 
 def _chunks(file: BinaryIO, start: int, stop: int) -> Iterator[tuple[bytes, int, int]]:

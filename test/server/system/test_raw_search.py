@@ -4,8 +4,9 @@ import json
 
 import pytest
 
+from session_outline.model import byte_search
 from session_outline.model.jobs import finish
-from session_outline.system import byte_search, raw_search
+from session_outline.system import raw_search
 from session_outline.system.raw_search import Clue, RawSearch
 from session_outline.system.tail import CHUNK
 

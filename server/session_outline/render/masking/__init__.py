@@ -5,20 +5,20 @@ Most text has no cue, and the rules are not even imported for it.
 """
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 
 from ...model.matcher import merged
 from .cues import Scan, Span, has_long_word
 
 MASK = "[masked]"
 NEAR, _FAR = 250, 20_000
+_SHORT = 200
 
 
 def mask_parts(parts: list[str], emails: bool = False) -> list[str]:
     """Mask consecutive parts of one text. A secret may run from one into the next."""
     text = "".join(parts)
-    scan = Scan(text)
-    found = _finder()(scan, emails) if scan.cues or (emails and "@" in text) else None
+    found = _remembered_secrets(text, emails) if len(text) < _SHORT else _secrets(text, emails)
     if not found:
         return parts
     spans, masked, end = merged(sorted(found))[::-1], [], 0
@@ -41,6 +41,15 @@ def reach_of(start: str) -> int:
     A private key may be told only by its closing line, and a Kubernetes secret by a `kind` below its data.
     """
     return _FAR if has_long_word(start) or "data:" in start else NEAR
+
+
+def _secrets(text: str, emails: bool) -> list[Span]:
+    scan = Scan(text)
+    return _finder()(scan, emails) if scan.cues or (emails and "@" in text) else []
+
+
+_remembered_secrets = lru_cache(64)(_secrets)
+"""Titles, paths and the names of tools come again and again."""
 
 
 @cache

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 
+from ...model.byte_search import find
+
 Span = tuple[int, int]
 
 NAMES = ("pass", "pw", "secret", "token", "key", "cred", "auth")
@@ -23,6 +25,7 @@ _SHAPES = bytes.maketrans(
 )
 """With one character for each class, a substring test finds a run of the class."""
 _LONG_WORD = "k" * 16
+_LONG_TEXT = 300
 _WINDOW = 100_000
 _LONGEST_MATCH = 1000
 
@@ -36,7 +39,7 @@ class Scan:
         self.text = text
         self.lower = lower = text.replace("İ", "I").lower()  # Only this letter gets longer when lowered.
         self._shape = shape = _shape_of(text)
-        self.cues = cues = [cue for cue in (_SETTINGS if ":" in text or "=" in text else _SUBSTRINGS) if cue in lower]
+        self.cues = cues = _found_in(lower, _SETTINGS if ":" in text or "=" in text else _SUBSTRINGS)
         if _LONG_WORD in shape:
             cues.append(LONG_WORD)
         if "*" in shape or "~" in text:
@@ -46,7 +49,7 @@ class Scan:
         if " -" in text and any(matches(" --?[A-Za-z]", text)):
             cues.append(OPTION)
         if not text.isascii():
-            cues += [MARKUP, *(name for name in FOREIGN_NAMES if name in lower)]
+            cues += [MARKUP, *_found_in(lower, FOREIGN_NAMES)]
         if ":" in text and text.count(":") >= 4:
             cues.append(FIELDS)
 
@@ -64,6 +67,13 @@ class Scan:
         while (start := self._shape.find(_LONG_WORD, end)) >= 0:
             end = run_end("k", self._shape, start)
             yield start, end
+
+
+def _found_in(text: str, words: tuple[str, ...]) -> list[str]:
+    if len(text) < _LONG_TEXT:
+        return [word for word in words if word in text]
+    data = text.encode(errors="replace")
+    return [word for word in words if find(data, word.encode()) >= 0]
 
 
 def has_long_word(text: str) -> bool:

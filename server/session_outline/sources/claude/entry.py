@@ -11,6 +11,7 @@ from ...model.records import Record, decode, moment, string
 from ...model.session import Summary
 from ...system.files import Stamp, open_regular
 from ...system.lines import END, backward, forward, positioned
+from ...system.raw_search import lines_with_any
 from ...system.tail import Tail
 from ...system.workspace import Workspace
 from ..formats.jsonl import FileEntry
@@ -33,8 +34,7 @@ _TITLE = re.compile(rb'"type":\s*"(?:custom-title|ai-title|summary|continued-in)
 _MARKER = b'"continued-in"'
 _MARKER_HEAD = b'{"type":' + _MARKER
 _IN_BACKGROUND = re.compile(rb'"sessionKind": ?"bg"')
-_MESSAGE = b'{"parentUuid":'
-_MESSAGE_SIZE = len(_MESSAGE)
+_TITLE_MARKS = (b'-title"', b'"summary"')
 _NOT_MESSAGES = (heads.PROGRESS, heads.ATTACHMENT, heads.BOOKS)
 
 
@@ -140,15 +140,14 @@ class ClaudeEntry(FileEntry):
         guessed, end = self.titles, self._end
         titles = Titles()
         with open_regular(self.path) as (file, _):
-            for batch in forward(file, 0, end):
-                _take_titles([line for line in batch.lines if line[:_MESSAGE_SIZE] != _MESSAGE], titles)
+            for lines in lines_with_any(file, 0, end, _TITLE_MARKS):
+                _take_titles(lines, titles)
                 yield
             yield from titles.find_leaves(forward(file, 0, END))
             if self.titles is not guessed:
                 return  # The file has been summarised from its start meanwhile.
             self.titles = titles
-            # Near the end, messages are searched too: a title may have been appended to one that was cut.
-            self._read_titles(file, max(0, end - _TITLE_WINDOW), END)
+            self._read_titles(file, end, END)
         self._title_is_exact = True
         self._summary = self._summary and self._titled(self._summary)
 

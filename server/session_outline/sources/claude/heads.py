@@ -8,7 +8,7 @@ A line that it does not match is parsed whole.
 import re
 from collections.abc import Iterable
 
-from ...system.byte_search import find
+from ...model.byte_search import find
 from .edits import EDIT_TOOLS
 from .tools import DELEGATING_TOOLS, PLAN_TOOLS
 

@@ -5,9 +5,9 @@ A crash can leave two records on one line, so a line is skipped only if no other
 
 import re
 
+from ...model.byte_search import find, rfind
 from ...model.records import decode
 from ...model.session import USED, ignored
-from ...system.byte_search import find, rfind
 from ..formats.jsonl import Parser
 from .heads import (
     ATTACHMENT,

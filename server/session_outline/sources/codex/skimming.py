@@ -2,6 +2,7 @@
 
 import re
 
+from ...model.byte_search import find
 from ...model.session import USED
 from ..formats.patches import BEGIN_PATCH
 from .dialogs import ASKS
@@ -42,7 +43,7 @@ class SkimmingParser(CodexParser):
                         entry = USED
                 else:
                     entry = _PASSIVE_ITEMS.get(item) or self._entry_of_item(item, name, line, head.end())
-            if entry is None or line[-2] not in _CLOSING or line.rfind(RECORD_START) > 0:
+            if entry is None or line[-2] not in _CLOSING or find(line, RECORD_START, 1) > 0:
                 self.parse_line(line, at)
             else:
                 ledger[entry] += 1
@@ -60,9 +61,9 @@ class SkimmingParser(CodexParser):
         if not self.settled:
             return None
         if item in _OUTPUTS:
-            may_hold_typed_words = self.asked or line.find(_REFUSED, head_end, _START_OF_OUTPUT) >= 0
+            may_hold_typed_words = self.asked or find(line, _REFUSED, head_end, _START_OF_OUTPUT) >= 0
             return None if may_hold_typed_words else USED
         if item in _CALLS:
-            is_telling = _PATCH in line or (item == b"function_call" and name in _TELLING_TOOLS)
+            is_telling = find(line, _PATCH) >= 0 or (item == b"function_call" and name in _TELLING_TOOLS)
             return None if is_telling else USED
         return None

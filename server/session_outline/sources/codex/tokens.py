@@ -4,11 +4,13 @@ from ...model.damage import records_in
 from ...model.records import Record, count, mapping, string
 from ...model.session import Usage
 from ...system.lines import Lines, positioned
+from ...system.raw_search import Clue
 from .events import kind_and_body
 
 _FIELDS = ("input_tokens", "output_tokens", "cached_input_tokens", "cache_write_input_tokens")
 _WINDOWS = (8 << 10, 256 << 10)
 _LONGEST_LINE = 16 << 10
+_TOTAL = Clue(b"token_count")
 
 
 class Tokens:
@@ -38,8 +40,8 @@ class Tokens:
 def tokens_from(lines: Lines, start: int) -> Tokens:
     """A count that begins at a position. The running total before it may be repeated, and is then no response."""
     for window in _WINDOWS:
-        earlier = [line for _, line in positioned(lines.between(max(start - window, 0), start))]
-        for line in reversed(earlier):
+        earlier = b"".join(b"".join(batch.lines) for batch in lines.between(max(start - window, 0), start))
+        for line in reversed(list(_TOTAL.lines_in(earlier))):
             for kind, body in _token_records(line):
                 if kind == "token_count" and (info := mapping(body.get("info"))):
                     return Tokens(info.get("total_token_usage"))

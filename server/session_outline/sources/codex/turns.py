@@ -104,7 +104,7 @@ class Turns:
         for turn, origin in zip(reversed(self._outline.turns), reversed(self.origins), strict=False):
             if task == origin.task or task in origin.later_tasks:
                 if turn is not self._outline.turns[-1]:
-                    turn.touched = list(dict.fromkeys([*turn.touched, *paths]))
+                    turn.touched = {*turn.touched, *paths}
                     turn.revision += 1
                 if not origin.steered:
                     return

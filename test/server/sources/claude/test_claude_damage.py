@@ -126,3 +126,12 @@ def test_a_long_record_appended_to_a_long_cut_result_is_noticed(version, appende
     else:
         transcript.raw(type="file-history-snapshot", snapshot={"files": LONG})
     assert reader_of(cut(transcript, 2, 9000)).outline.problems == {"damaged line": 1}
+
+
+def test_a_title_appended_to_a_cut_line_far_from_the_end_is_found(tmp_path):
+    transcript = Transcript().user("A").say(LONG).title("New").bash("ls", LONG * 9).say("a")
+    path = tmp_path / "s.jsonl"
+    path.write_bytes(cut(transcript, 1, 900))
+    entry = ClaudeEntry(str(path), stamp_at(str(path)))
+    finish(entry.resolve_title())
+    assert entry.summary().title == "New"

@@ -139,7 +139,7 @@ def test_history_written_again_is_there_once():
     transcript.records *= 2
     reader = reader_of(transcript.turn("C", "c"))
     assert turns(transcript) == [("A", "a"), ("B", "b"), ("C", "c")]
-    assert (rewound(reader.outline), reader.outline.turns[1].touched) == ([], [])
+    assert (rewound(reader.outline), reader.outline.turns[1].touched) == ([], set())
     assert [call.name for call in work_at(reader, 1).calls] == ["Bash"]
 
 

@@ -85,7 +85,7 @@ def test_in_code_mode_events_stand_for_the_script_even_when_they_land_late(machi
         ("shell", "sleep 8", "failed"),
         ("exec", "1 + 1", "ok"),
     ]
-    assert (steps(work_at(reader, 1)), reader.outline.turns[0].touched) == ([], [f"{CWD}/a.js"])
+    assert (steps(work_at(reader, 1)), reader.outline.turns[0].touched) == ([], {f"{CWD}/a.js"})
 
 
 def test_running_totals_count_only_when_they_change(rollout):

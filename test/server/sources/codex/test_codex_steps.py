@@ -71,7 +71,7 @@ def test_a_command_that_is_run_again_after_a_steer_is_shown_once_in_each_turn(ro
 def test_the_outline_names_the_paths_that_the_work_edits(rollout):
     patch = PATCH.replace("@@ f", "*** Move to: c.js\n@@ f").replace("*** End", "*** Delete File: d.js\n*** End")
     work = work_at(reader_of(rollout.call("apply_patch", "Success", input=patch)), 0)
-    assert work.turn.touched == [edit.path for edit in work.calls[0].edits] == ["a.js", "c.js", "d.js"]
+    assert sorted(work.turn.touched) == [edit.path for edit in work.calls[0].edits] == ["a.js", "c.js", "d.js"]
 
 
 def test_a_result_before_its_call(rollout):

@@ -272,7 +272,11 @@ class Sessions(Mapping[str, Session]):
         import hashlib
 
         entries = [entry for catalogue in self._catalogue.by_source for entry in finish(catalogue.discover()).entries]
-        stamps = sorted((entry.path, entry.id, entry.stamp) for entry in entries if id in (None, entry.id))
+        ids = {id}
+        for catalogue in self._catalogue.by_source:
+            if id and (listing := catalogue.contents.get(id)):
+                ids |= {listing.id, *listing.former_ids}
+        stamps = sorted((entry.path, entry.id, entry.stamp) for entry in entries if id is None or entry.id in ids)
         return hashlib.blake2b(ascii(stamps).encode(), digest_size=16).hexdigest()
 
     def changed_since(self, token: str, id: str | None = None) -> bool:

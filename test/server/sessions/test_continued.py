@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import subprocess
 import time
 
 import pytest
@@ -14,6 +15,7 @@ from project import SHARED
 from session_outline import Sessions
 from session_outline.model.changes import edits_of
 from session_outline.model.jobs import finish
+from sidecar import COMMAND
 from transcript import CWD, START, Transcript
 
 
@@ -77,6 +79,14 @@ def test_every_id_and_its_start_give_the_whole_conversation(machine, old, new):
 
 def test_the_library_finds_it_by_the_old_id(old, new):
     assert Sessions(cwd=CWD).path_of(old.id) == new.path
+
+
+def test_the_revision_of_the_old_id_changes_with_the_new_file(old, new):
+    sessions = Sessions(cwd=CWD)
+    sessions.path_of(old.id)
+    token = sessions.revision(old.id)
+    new.say("More").save()
+    assert sessions.changed_since(token, old.id)
 
 
 def test_nothing_copied_is_doubled(machine, new):
@@ -203,6 +213,18 @@ def test_a_tab_carries_on_in_the_new_file(machine, old):
     new = continued(machine, old).turn("Three", "3").save()
     sidecar.until(lambda: "Three" in [row["text"] for update in sidecar.told("change") for row in update["after"]])
     assert sidecar.told("change")[-1]["head"]["session"]["id"] == new.id
+
+
+def test_following_in_a_terminal_carries_on_in_the_new_file(machine, old):
+    line = [*COMMAND, "show", old.id, "--follow", "--json", "--cwd", CWD]
+    with subprocess.Popen(line, stdout=subprocess.PIPE) as process:
+        try:
+            prompts = [json.loads(process.stdout.readline())["prompt"] for _ in range(2)]
+            continued(machine, old).user("Three").save()
+            prompts.append(json.loads(process.stdout.readline())["prompt"])
+        finally:
+            process.kill()
+    assert prompts == ["One", "Two", "Three"]
 
 
 def test_a_fork_names_its_origin(machine, old):

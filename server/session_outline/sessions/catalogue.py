@@ -13,7 +13,7 @@ from ..model.session import Run, Status, Summary
 from ..sources import open_file
 from ..sources.interface import Discovery, Entry, Source
 from ..system.files import Stamp
-from ..system.future_times import FutureTimes
+from ..system.future_times import FutureTimes, is_ahead
 from ..system.workspace import Place, Workspace
 from .continuations import chains
 from .open_session import OpenSession
@@ -219,10 +219,9 @@ class SourceCatalogue:
             summary, place = (old.summary, old.place) if old else (None, None)
         if summary is None:
             return None
-        active = self._future_times.believed(
-            (entry.path, entry.id), summary.last_active, entry.stamp, entry.last_written
-        )
-        if active != summary.last_active:
+        if is_ahead(summary.last_active, entry.stamp, now):
+            name = entry.path, entry.id
+            active = self._future_times.believed(name, summary.last_active, entry.stamp, entry.last_written)
             summary = summary._replace(last_active=active)
         if old and entry.stamp.size > old.stamp.size and summary.last_active != old.summary.last_active:
             self._grew_at[entry.id] = now

@@ -9,6 +9,14 @@ SLACK = 30.0
 """Seconds by which the clocks of a writer, a file system and this process may differ."""
 
 
+def is_ahead(recorded: float, stamp: Stamp, now: float) -> bool:
+    """A stamp with no inode is not a file's, and then only the present is a bound."""
+    earliest = recorded - SLACK
+    return earliest > now or (
+        earliest * 1e9 > stamp.modified_ns and earliest * 1e9 > stamp.changed_ns and stamp.inode != 0
+    )
+
+
 class FutureTimes:
     """What stands in for each such time stays, so that later writes to its file do not make it new again."""
 
@@ -16,10 +24,9 @@ class FutureTimes:
         self._stand_ins: dict[Hashable, tuple[float, float]] = {}
 
     def believed(self, name: Hashable, recorded: float, stamp: Stamp, written: Callable[[], float]) -> float:
-        """`name` says which time it is, and `written` gives its stand-in. A stamp with no inode sets no bound."""
+        """`name` says which time it is, and `written` gives its stand-in."""
         now = time.time()
-        changed = max(stamp.modified_ns, stamp.changed_ns) / 1e9 if stamp.inode else now
-        if recorded <= min(changed, now) + SLACK:
+        if not is_ahead(recorded, stamp, now):
             return recorded
         known = self._stand_ins.get(name)
         if known is None or known[0] != recorded:

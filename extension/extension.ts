@@ -51,7 +51,8 @@ export function activate(context: vscode.ExtensionContext): void {
     filter: () => sidebar.show({ type: "filter" }),
     jumpToLatest: () => sidebar.show({ type: "latest" }),
     collapseAll: () => sidebar.show({ type: "collapse" }),
-    openInEditor: about((session, turn) => readers.show(session, turn)),
+    // The active tab's own turn is open already, so from there it means the whole session.
+    openInEditor: about((session, turn) => readers.show(session, turn === readers.active?.only ? undefined : turn)),
     export: about((session, turn) => exportSession(sidecar, session, turn)),
     exportTurn: about((session, turn) => exportSession(sidecar, session, turn)),
     copyPrompt: about((session, turn) => turn && copyText(sidecar, { session, turn: turn.key, part: "prompt" })),

@@ -49,7 +49,9 @@ export function App({ reader, only }: { reader: boolean; only?: TurnName }): JSX
   return (
     <>
       {busy && <progress aria-label="Reading the session" value={head?.progress ? head.progress : undefined} />}
-      {head && !failed && <Header head={head} prompts={rows.length} reader={reader} />}
+      {head && !failed && (
+        <Header head={head} prompts={rows.length} reader={reader} showsOneTurn={only !== undefined} />
+      )}
       {session && rows.length ? (
         <Outline
           key={session.id}

@@ -12,8 +12,15 @@ const ICONS = {
   unknown: "question",
 };
 
+interface Props {
+  head: Head;
+  prompts: number;
+  reader: boolean;
+  showsOneTurn: boolean;
+}
+
 /** Its three lines never change their height, or they would move the list. */
-export function Header({ head, prompts, reader }: { head: Head; prompts: number; reader: boolean }): JSX.Element {
+export function Header({ head, prompts, reader, showsOneTurn }: Props): JSX.Element {
   const { session, branches = [], pullRequest, forkedFrom, skipped, pinned, changes, uncounted } = head;
   if (!session) return <header />;
   const where = joined(session.agent, branches.join(", "), session.place, session.scripted && "scripted");
@@ -59,6 +66,11 @@ export function Header({ head, prompts, reader }: { head: Head; prompts: number;
           </li>
         )}
         {prompts > 0 && <li>{counted(prompts, "prompt")}</li>}
+        {showsOneTurn && (
+          <li>
+            <Link act={() => command("openInEditor", session.id)}>Open the whole session</Link>
+          </li>
+        )}
         {!reader && <li class="mode">{pinned ? "pinned" : "following"}</li>}
       </ul>
     </header>

@@ -109,6 +109,7 @@ export interface RowDetails {
   commits: CommitInfo[];
   duration?: string;
   changes?: ChangeCount;
+  failures?: number;
   question?: string;
   error?: string;
 }

@@ -103,6 +103,7 @@ export function List(props: Props): JSX.Element {
   const onKeyDown = (event: KeyboardEvent, item: Item, index: number) => {
     const isOnRow = event.target === event.currentTarget;
     if (!isOnRow && event.key === "Escape") return go({ key: item.key, align: "nearest", focus: true });
+    if (!isOnRow && /^\S$/u.test(event.key)) return props.otherKeys(event, item);
     if (!isOnRow && !MOVES.includes(event.key)) return undefined;
     const element = scroller.current;
     const { start = 0, end = 0 } = virtual.measurementsCache[index] ?? {};

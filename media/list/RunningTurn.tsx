@@ -29,7 +29,7 @@ export function RunningTurn({ activity, since, waiting, open, brief }: Props): J
         <Todo key={index} {...todo} />
       ))}
       {steps.map((step, index) => (
-        <Latest key={index} {...step} />
+        <Latest key={index} {...step} outcome={waiting && step.outcome === "pending" ? undefined : step.outcome} />
       ))}
       <div class={waiting ? "progress waiting" : "progress"}>
         <Icon name={waiting ? "bell-dot" : "loading codicon-modifier-spin"} />

@@ -101,7 +101,8 @@ function Preview({ row, details }: { row: Row; details?: RowDetails }): JSX.Elem
   return <>{preview || (row.ending ? "" : "No answer")}</>;
 }
 
-function Facts({ row, details: { duration, changes, commits } }: { row: Row; details: RowDetails }): JSX.Element {
+function Facts({ row, details }: { row: Row; details: RowDetails }): JSX.Element {
+  const { duration, changes, commits, failures } = details;
   const [commit] = commits;
   return (
     <>
@@ -121,6 +122,7 @@ function Facts({ row, details: { duration, changes, commits } }: { row: Row; det
           {commits.length > 1 ? counted(commits.length, "commit") : `commit ${commit.hash}`}
         </span>
       )}
+      {failures && <span title={`${counted(failures, "call")} failed`}>{failures} failed</span>}
     </>
   );
 }

@@ -81,7 +81,11 @@ function Group({ step, groups }: { step: Step; groups: number[] }): JSX.Element 
     <>
       <Inline class="said" html={step.html ?? ""} />
       <Failures count={step.failures} />
-      {step.kind === "chapter" && <span class="size">{step.size}</span>}
+      {step.kind === "chapter" && !step.failures && (
+        <span class="size" title={counted(step.size ?? 0, "step")}>
+          {step.size}
+        </span>
+      )}
     </>
   );
   return (

@@ -101,3 +101,13 @@ test("Export Session is about the active tab's session, and names it", async () 
   await editor.ours("Export Session");
   await editor.page.locator(".quick-input-title", { hasText: "Export Session “Prompt 1.”" }).waitFor();
 });
+
+test("a turn's tab leads to its whole session", async () => {
+  await editor.page.keyboard.press("Escape");
+  await editor.command("View: Close All Editors");
+  await editor.row("Another session").locator(".twisty").click();
+  await editor.view.getByLabel("Open in Editor").click();
+  await activeTab("1 · Another session");
+  await editor.reader.getByText("Open the whole session").click();
+  await activeTab(/^Another session/);
+});

@@ -86,6 +86,8 @@ class RowDetails(TypedDict):
     commits: list[CommitInfo]
     duration: NotRequired[str]
     changes: NotRequired[ChangeCount]
+    failures: NotRequired[int]
+    """How many of its calls failed."""
     question: NotRequired[str]
     """One that was never answered."""
     error: NotRequired[str]

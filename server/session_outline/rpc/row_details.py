@@ -31,6 +31,8 @@ def details_of(work: Work, cwd: str | None) -> wire.RowDetails:
         details["duration"] = duration(work.seconds)
     if files := changes(work, cwd):
         details["changes"] = change_count(files)
+    if failures := sum(call.outcome == "failed" for call in work.calls):
+        details["failures"] = failures
     if question := _open_question(work, cwd):
         details["question"] = renderer.line(question, _PREVIEW)
     if turn.segments and turn.segments[-1].kind == "error":

@@ -96,3 +96,18 @@ test("with the session in an editor tab, a click takes that there, and the twist
   await it.row("Prompt 1.").locator(".twisty").click();
   await it.page.locator(".body", { hasText: "Answer 1." }).waitFor();
 });
+
+test("a closed row counts its failed calls", async () => {
+  it.transcript.user("Test it").call("Bash", { command: "pytest" }).fail("Exit code 1").say("Red.");
+  await it.open();
+  await says("Test it", /1 failed/);
+});
+
+test("a letter starts the filter from inside an open row too", async () => {
+  it.transcript.user("Look").call("Bash", { command: "ls" }, "a.py").say("Seen.");
+  await it.open();
+  await it.row("Look").locator(".row").click();
+  await it.row("Look").locator(".fold-label").first().focus();
+  await it.page.keyboard.type("see");
+  await until(async () => (await it.page.getByLabel("Filter prompts").inputValue()) === "see");
+});

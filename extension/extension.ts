@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { watchAttention } from "./attention";
+import { Attention } from "./attention";
 import { Documents } from "./views/documents";
 import { exportSession } from "./commands/exporting";
 import { Focus } from "./focus";
@@ -8,7 +8,12 @@ import { copyText, type Shell } from "./views/page";
 import { Readers } from "./views/readers";
 import { SurroundingsWatcher } from "./views/surroundings";
 import { subjectOf } from "./commands/subject";
-import { goToSession, resumeInTerminal } from "./commands/routes";
+import { Routes } from "./commands/routes";
+import { openSettings } from "./commands/settings";
+import { Terminals } from "./terminals";
+import { registerHistoryDocuments } from "./views/history";
+import { SessionsView } from "./views/sessions";
+import { Unread } from "./views/unread";
 import { registerBlameHover, whichPromptWrote } from "./commands/blame";
 import { showFileHistory } from "./commands/fileHistory";
 import { reviewChanges } from "./commands/review";
@@ -29,7 +34,11 @@ export function activate(context: vscode.ExtensionContext): void {
   const shell: Shell = { root: context.extensionUri, sidecar, documents, surroundings };
   const readers = new Readers(shell);
   const sidebar = new Sidebar(shell, readers);
-  const focus = new Focus(sidecar);
+  const terminals = new Terminals(sidecar, context.workspaceState);
+  const focus = new Focus(sidecar, terminals);
+  const unread = new Unread(context.workspaceState, surroundings);
+  const sessions = new SessionsView(sidecar, unread);
+  const routes = new Routes(sidecar, sidebar, terminals);
 
   const about =
     (act: (session: string, turn?: TurnName) => unknown) =>
@@ -57,12 +66,18 @@ export function activate(context: vscode.ExtensionContext): void {
     exportTurn: about((session, turn) => exportSession(sidecar, session, turn)),
     copyPrompt: about((session, turn) => turn && copyText(sidecar, { session, turn: turn.key, part: "prompt" })),
     copyAnswer: about((session, turn) => turn && copyText(sidecar, { session, turn: turn.key, part: "answer" })),
-    goToSession: about((session) => goToSession(sidecar, sidebar, session)),
-    resume: about((session) => resumeInTerminal(sidecar, sidebar, session)),
+    goToSession: about((session) => routes.goTo(session).then(() => unread.remove(session))),
+    resume: about((session) => routes.resume(session).then(() => unread.remove(session))),
+    showSession: about((session) =>
+      sidebar.follow(session, { preserveFocus: true }).then(() => unread.remove(session)),
+    ),
+    showMore: (group) => sessions.showMore(String(group)),
+    listAllProjects: () => sessions.setAllProjects(true),
+    listWorkspace: () => sessions.setAllProjects(false),
     diagnose: () => documents.openDiagnosis(),
     showLogs: () => log.show(),
     restart: () => sidecar.restart(),
-    openSettings: () => vscode.commands.executeCommand("workbench.action.openSettings", "sessionOutline."),
+    openSettings: (setting) => openSettings(sidecar, setting),
   };
 
   // The sidebar's own menu means the sidebar's session, whichever tab is active.
@@ -77,7 +92,11 @@ export function activate(context: vscode.ExtensionContext): void {
     readers,
     sidebar,
     focus,
-    watchAttention(sidecar, sidebar, focus),
+    terminals,
+    unread,
+    sessions,
+    new Attention(sidecar, sidebar, focus, unread, context.globalState),
+    registerHistoryDocuments(sidecar),
   );
   context.subscriptions.push(registerBlameHover(sidecar));
   for (const [name, run] of Object.entries(commands)) {

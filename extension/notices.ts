@@ -14,12 +14,12 @@ export async function reportFailure(act: () => unknown): Promise<void> {
 }
 
 /** `buttons` are commands of ours, by label. */
-export async function showFailure(reason: string, buttons: Record<string, string>): Promise<void> {
+export async function showFailure(reason: string, buttons: Record<string, string>, ...given: unknown[]): Promise<void> {
   // By its words, because the editor wraps an error that passes through it, as when a document is opened.
   if (outage && reason.includes(outage.message)) return outage.show();
   const choice = await vscode.window.showErrorMessage(`Session Outline: ${inert(reason)}`, ...Object.keys(buttons));
   const command = choice && buttons[choice];
-  if (command) await vscode.commands.executeCommand(`sessionOutline.${command}`);
+  if (command) await vscode.commands.executeCommand(`sessionOutline.${command}`, ...given);
 }
 
 /** Why the sidecar is down. However many things fail of it, it has one notification, until it is disposed of. */

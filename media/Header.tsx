@@ -78,7 +78,12 @@ export function Header({ head, prompts, reader, showsOneTurn }: Props): JSX.Elem
 }
 
 /** These stand below the list, so that their coming and going moves nothing that is being read. */
-export function Banners({ head: { session, pinned, other } }: { head: Head }): JSX.Element {
+export function Banners({
+  head: { session, pinned, other, missingStores, empty, trouble },
+}: {
+  head: Head;
+}): JSX.Element {
+  const heldBack = !pinned && other?.status !== "ended" ? other : undefined;
   return (
     <div role="status">
       {session?.status === "waiting" && (
@@ -87,11 +92,17 @@ export function Banners({ head: { session, pinned, other } }: { head: Head }): J
           <Link act={() => command("goToSession", session.id)}>Go to Session</Link>
         </p>
       )}
-      {other && (
+      {heldBack && (
         <p class="banner">
-          Another session is active: <bdi>{cut(other.title, 60)}</bdi>
+          Another session is active: <bdi>{cut(heldBack.title, 60)}</bdi>
           {" · "}
-          <Link act={() => command("followLatest")}>{pinned ? "Follow Latest" : "Switch"}</Link>
+          <Link act={() => command("followLatest")}>Switch</Link>
+        </p>
+      )}
+      {missingStores && !empty && !trouble && (
+        <p class="banner urgent">
+          {missingStores.join("; ").replace(/^t/, "T")}.{" "}
+          <Link act={() => command("openSettings", "locations")}>Open Settings</Link>
         </p>
       )}
     </div>

@@ -19,6 +19,7 @@ export function Notice({ feed: { head, health } }: { feed: Feed }): JSX.Element 
       <div class="notice" role="alert">
         <p>This session cannot be shown: {head.trouble}.</p>
         <p>It comes back by itself once it can be read.</p>
+        {head.missingStores && <LocationsButton label="Open Settings" />}
         <Buttons followLatest="Follow Latest" switchSession="Switch Session" diagnose="Diagnose" />
       </div>
     );
@@ -38,7 +39,17 @@ export function Notice({ feed: { head, health } }: { feed: Feed }): JSX.Element 
         </p>
       ))}
       <p>If the sessions are kept elsewhere, or the project has moved, say so in the settings.</p>
-      <Buttons search="Search Sessions" openSettings="Open Settings" diagnose="Diagnose" />
+      {troubles.length ? (
+        <>
+          <LocationsButton label="Open Settings" />
+          <Buttons search="Search Sessions" diagnose="Diagnose" />
+        </>
+      ) : (
+        <>
+          <Buttons search="Search Sessions" openSettings="Open Settings" diagnose="Diagnose" />
+          <LocationsButton label="Set Where Sessions Are Kept" />
+        </>
+      )}
       <p class="quiet">Looked in:</p>
       <ul class="quiet">
         {looked.map((place) => (
@@ -46,6 +57,15 @@ export function Notice({ feed: { head, health } }: { feed: Feed }): JSX.Element 
         ))}
       </ul>
     </div>
+  );
+}
+
+/** That setting is the machine's, and so is not on the page with the project's. */
+function LocationsButton({ label }: { label: string }): JSX.Element {
+  return (
+    <button class="wide secondary" onClick={() => command("openSettings", "locations")}>
+      {label}
+    </button>
   );
 }
 

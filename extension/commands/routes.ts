@@ -1,41 +1,82 @@
-import { stat } from "node:fs/promises";
 import * as vscode from "vscode";
-import { processOf } from "../focus";
+import type { Resume, Route } from "../shared/protocol";
+import { inert } from "../shared/words";
 import { onPath } from "../sidecar/programs";
 import { thisMachine } from "../sidecar/python";
-import type { Sidebar } from "../views/sidebar";
 import type { Sidecar } from "../sidecar/sidecar";
+import type { Terminals } from "../terminals";
+import type { Sidebar } from "../views/sidebar";
 
-export async function goToSession(sidecar: Sidecar, sidebar: Sidebar, session: string): Promise<void> {
-  const { running, processes, panel, resume } = await sidecar.ask("route", { session });
-  const terminals = vscode.window.terminals;
-  const shells = await Promise.all(terminals.map(processOf));
-  const terminal = terminals[shells.findIndex((shell) => shell !== undefined && processes.includes(shell))];
-  if (terminal) return terminal.show();
-  if (panel && vscode.extensions.getExtension(panel.extension)) {
-    // `env.openExternal` would hand the link to the system, which a browser's editor never gets back.
-    const link = vscode.Uri.parse(`${vscode.env.uriScheme}://${panel.extension}${panel.link}`);
-    await vscode.commands.executeCommand("vscode.open", link);
-    return;
+/** The ways back to an agent. */
+export class Routes {
+  /** The sessions for which a way is being found. A second click meanwhile must not start a second agent. */
+  private readonly underWay = new Set<string>();
+
+  constructor(
+    private readonly sidecar: Sidecar,
+    private readonly sidebar: Sidebar,
+    private readonly terminals: Terminals,
+  ) {}
+
+  goTo(session: string): Promise<void> {
+    return this.follow(session, (route) => this.explain(session, route));
   }
-  await sidebar.reveal(session);
-  const message = running ? "This session runs outside this window." : "This session is not known to be running.";
-  void vscode.window.showInformationMessage(message, ...(resume ? ["Resume in Terminal"] : [])).then((chosen) => {
-    if (chosen) void vscode.commands.executeCommand("sessionOutline.resume", session);
-  });
+
+  resume(session: string): Promise<void> {
+    return this.follow(session, (route) => {
+      if (route.running) return this.explain(session, route);
+      if (!route.resume) throw new Error("there is no command that resumes this session");
+      return this.start(session, route.resume);
+    });
+  }
+
+  private async follow(session: string, otherwise: (route: Route) => Promise<void>): Promise<void> {
+    if (this.underWay.has(session)) return;
+    this.underWay.add(session);
+    try {
+      const route = await this.sidecar.ask("route", { session });
+      const { processes, panel, attach } = route;
+      const terminal = (await this.terminals.withProcess(processes)) ?? (await this.terminals.openedFor(session));
+      if (terminal) terminal.show();
+      else if (attach) await this.start(session, attach);
+      else if (panel && vscode.extensions.getExtension(panel.extension)) {
+        // `env.openExternal` would hand the link to the system, which a browser's editor never gets back.
+        const link = vscode.Uri.parse(`${vscode.env.uriScheme}://${panel.extension}${panel.link}`);
+        await vscode.commands.executeCommand("vscode.open", link);
+      } else await otherwise(route);
+    } finally {
+      this.underWay.delete(session);
+    }
+  }
+
+  private async explain(session: string, route: Route): Promise<void> {
+    await this.sidebar.follow(session);
+    const buttons = route.resume ? ["Resume in Terminal"] : [];
+    void vscode.window.showInformationMessage(whereabouts(route), ...buttons).then((chosen) => {
+      if (chosen) void vscode.commands.executeCommand("sessionOutline.resume", session);
+    });
+  }
+
+  private async start(session: string, launch: Resume): Promise<void> {
+    const [name = "", ...shellArgs] = launch.command;
+    if (!vscode.workspace.isTrusted) throw new Error("trust this workspace to start an agent in it");
+    const [shellPath] = onPath(thisMachine(), name);
+    if (!shellPath) throw new Error(`${name} is not on PATH. To resume, run: ${launch.command.join(" ")}`);
+    const cwd = launch.cwd ?? (await chooseFolder(launch));
+    if (cwd) await this.terminals.open(session, { name, shellPath, shellArgs, cwd, env: launch.env });
+  }
 }
 
-/** The agent is the terminal's own process, so that no shell ever reads the id or the directory. */
-export async function resumeInTerminal(sidecar: Sidecar, sidebar: Sidebar, session: string): Promise<void> {
-  const { running, resume } = await sidecar.ask("route", { session });
-  if (running) return goToSession(sidecar, sidebar, session);
-  const [name, ...shellArgs] = resume?.command ?? [];
-  if (!resume || !name) throw new Error("there is no command that resumes this session");
-  if (!vscode.workspace.isTrusted) throw new Error("trust this workspace to start an agent in it");
-  const [shellPath] = onPath(thisMachine(), name);
-  if (!shellPath) throw new Error(`${name} is not on PATH. To resume, run: ${resume.command.join(" ")}`);
-  const folder = await stat(resume.cwd).catch(() => undefined);
-  if (!folder?.isDirectory()) throw new Error("the session's directory is not on this machine");
-  // Transient, or VS Code would resume the session again whenever the window is reopened.
-  vscode.window.createTerminal({ name, shellPath, shellArgs, cwd: resume.cwd, isTransient: true }).show();
+function whereabouts({ running, processes }: Route): string {
+  if (!running) return "This session is not known to be running.";
+  return processes.length
+    ? "This session runs outside this window."
+    : "This session is running, but its agent does not record where.";
+}
+
+async function chooseFolder({ recorded, choices }: Resume): Promise<string | undefined> {
+  if (!choices.length) throw new Error(`the session's folder, ${recorded}, cannot be opened on this machine`);
+  const items = choices.map((folder) => ({ label: inert(folder), folder }));
+  const placeHolder = `The session was in ${recorded}. Choose the folder in which it goes on`;
+  return (await vscode.window.showQuickPick(items, { title: "Resume in Terminal", placeHolder }))?.folder;
 }

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { messageOf, reportFailure } from "../notices";
 import type { HitInfo, SearchParams } from "../shared/protocol";
+import { openInput } from "../views/history";
 import type { Sidebar } from "../views/sidebar";
 import type { Sidecar } from "../sidecar/sidecar";
 import { counted, cut, dateAndClock, inert, joined, PICKED_TITLE } from "../shared/words";
@@ -16,8 +17,8 @@ let searches = 0;
 export function searchSessions(sidecar: Sidecar, sidebar: Sidebar): void {
   const name = () =>
     joined("Search Sessions", scope.all ? "all projects" : "this workspace", scope.tools && "with tool calls");
-  const { pick, search } = hitPick(sidecar, name, ({ session, turn }, query) =>
-    sidebar.reveal(session, { session, turn, query, tools: scope.tools }),
+  const { pick, search } = hitPick(sidecar, name, ({ session, turn, input }, query) =>
+    input ? openInput(input) : sidebar.reveal(session, { session, turn, query, tools: scope.tools }),
   );
   const update = () => {
     pick.buttons = [
@@ -114,7 +115,14 @@ function itemOf(hit: HitInfo, query: string): Item {
   const lines = hit.added !== undefined && `+${String(hit.added)} −${String(hit.removed)}`;
   const when = dateAndClock(hit.time ?? hit.lastActive);
   const detail = inert(
-    joined(lines, ...(hit.notes ?? []), cut(hit.title, PICKED_TITLE), `prompt ${String(hit.number)}`, when, hit.agent),
+    joined(
+      lines,
+      ...(hit.notes ?? []),
+      cut(hit.title, PICKED_TITLE),
+      !hit.input && `prompt ${String(hit.number)}`,
+      when,
+      hit.agent,
+    ),
   );
   return { hit, label: inert(marked(hit, query)), detail, alwaysShow: true };
 }

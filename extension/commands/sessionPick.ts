@@ -1,7 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
 import { reportFailure } from "../notices";
-import type { Preview, SessionInfo } from "../shared/protocol";
+import type { Preview, SessionInfo, SessionList } from "../shared/protocol";
 import type { Sidebar } from "../views/sidebar";
 import type { Sidecar } from "../sidecar/sidecar";
 import { ago, counted, cut, dateAndClock, inert, joined, PICKED_TITLE, size, status } from "../shared/words";
@@ -12,55 +12,75 @@ interface Item extends vscode.QuickPickItem {
 
 /** The least time between two drawings of the list while sessions change. */
 const REDRAW_MS = 1000;
+/** Longer than the pause between two presses of someone who is moving through the list. */
+const STILL_MS = 800;
+/** A held key moves on before a session is read for its preview. */
+const SETTLE_MS = 60;
 /** A detail is one line, so what has more after it is cut to this. */
 const CROWDED = 36;
 const ICONS = { working: "pulse", waiting: "bell-dot", idle: "circle-filled", ended: "history", unknown: "history" };
 const GO_TO = { iconPath: new vscode.ThemeIcon("terminal"), tooltip: "Go to Session" };
 const RESUME = { iconPath: new vscode.ThemeIcon("debug-continue"), tooltip: "Resume in Terminal" };
 
+/**
+ * VS Code moves the highlight whenever the items are set, and a key that is pressed at that moment is lost.
+ * So once they are there, they are set again only while the user has been still for a while.
+ */
 export async function switchSession(sidecar: Sidecar, sidebar: Sidebar): Promise<void> {
   const pick = vscode.window.createQuickPick<Item>();
   Object.assign(pick, { title: "Switch Session", matchOnDescription: true, keepScrollPosition: true, busy: true });
   pick.placeholder = "Choose a session to pin it";
   const previews = new Map<string, Preview>();
-  let sessions: SessionInfo[] = [];
-  let troubles: string[] = [];
-  let highlighted: string | undefined;
+  let list: SessionList = { sessions: [], troubles: [] };
+  let drawing: NodeJS.Timeout | undefined;
   const hidden = new vscode.CancellationTokenSource();
+  const isOpen = () => !hidden.token.isCancellationRequested;
+  const highlighted = () => pick.activeItems[0]?.session?.id;
 
   const draw = () => {
-    const preview = previews.get(highlighted ?? "");
-    const items = itemsOf(sessions, sidebar.shown, highlighted ?? sessions[0]?.id, preview);
-    items.push(...troubles.map((trouble) => ({ label: "$(warning)", detail: inert(trouble), alwaysShow: true })));
-    pick.title = preview ? figures(preview) : "Switch Session";
-    if (JSON.stringify(items) === JSON.stringify(pick.items)) return;
-    const active = items.find((item) => item.session && item.session.id === highlighted);
+    drawing = undefined;
+    const session = highlighted();
+    const items = itemsOf(list.sessions, sidebar.shown, session, previews.get(session ?? ""));
+    items.push(...list.troubles.map((trouble) => ({ label: "$(warning)", detail: inert(trouble), alwaysShow: true })));
+    if (!list.sessions.length) pick.placeholder = "This workspace has no sessions yet";
+    if (!isOpen() || JSON.stringify(items) === JSON.stringify(pick.items)) return;
+    const active = items.find((item) => item.session && item.session.id === session);
     pick.items = items;
     if (active) pick.activeItems = [active];
   };
+  const drawWhenStill = () => {
+    clearTimeout(drawing);
+    drawing = setTimeout(draw, STILL_MS);
+  };
+  const showPreview = async (session: string) => {
+    await delay(SETTLE_MS);
+    if (highlighted() !== session) return;
+    const preview = await sidecar.ask("preview", { session }, hidden.token);
+    previews.set(session, preview);
+    if (highlighted() !== session) return;
+    pick.title = figures(preview);
+    drawing ??= setTimeout(draw, STILL_MS);
+  };
+  const load = async (exact: boolean) => {
+    list = await sidecar.ask("sessions", { exact }, hidden.token);
+  };
+  const firstList = load(false).then(draw);
 
-  // Setting the items moves the highlight for a moment, so only one that stays is believed.
-  let settling: NodeJS.Timeout | undefined;
-  pick.onDidChangeActive(() => {
-    clearTimeout(settling);
-    settling = setTimeout(() => {
-      const session = pick.activeItems[0]?.session?.id;
-      if (!session || session === highlighted) return;
-      highlighted = session;
-      sidecar.ask("preview", { session }, hidden.token).then(
-        (preview) => {
-          previews.set(session, preview);
-          if (pick.activeItems[0]?.session?.id === session) draw();
-        },
-        () => undefined,
-      );
-    }, 60);
+  pick.onDidChangeValue(drawWhenStill);
+  pick.onDidChangeActive(([item]) => {
+    drawWhenStill();
+    if (item?.session) showPreview(item.session.id).catch(() => undefined);
   });
-  pick.onDidAccept(() => {
-    const session = pick.selectedItems[0]?.session;
+  const accept = async () => {
+    const [chosen, filter] = [pick.selectedItems[0]?.session, pick.value];
+    // Enter can come before the list does, or before the titles that lie far inside their files.
+    const session = chosen ?? firstMatch((await sidecar.ask("sessions", { exact: true })).sessions, filter);
+    if (!session) return;
     pick.hide();
-    if (session) void reportFailure(() => sidecar.pin(session.id).then(() => sidebar.show()));
-  });
+    await sidecar.pin(session.id);
+    await sidebar.show();
+  };
+  pick.onDidAccept(() => reportFailure(accept));
   pick.onDidTriggerItemButton(({ item, button }) => {
     pick.hide();
     const command = button.tooltip === GO_TO.tooltip ? "goToSession" : "resume";
@@ -68,24 +88,18 @@ export async function switchSession(sidecar: Sidecar, sidebar: Sidebar): Promise
   });
   pick.onDidHide(() => {
     hidden.cancel();
+    clearTimeout(drawing);
     pick.dispose();
   });
   pick.show();
 
-  const isOpen = () => !hidden.token.isCancellationRequested;
-  const load = async (exact: boolean) => {
-    ({ sessions, troubles } = await sidecar.ask("sessions", { exact }, hidden.token));
-    if (!sessions.length) pick.placeholder = "This workspace has no sessions yet";
-  };
   try {
-    await load(false);
-    draw();
+    await firstList;
     while (isOpen()) {
       const changed = nextChange(sidecar, hidden.token);
       await load(true);
-      const userIsMoving = (pick.activeItems[0]?.session?.id ?? highlighted) !== highlighted;
-      if (pick.busy || !userIsMoving) draw();
       pick.busy = false;
+      drawing ??= setTimeout(draw, STILL_MS);
       await Promise.all([changed, delay(REDRAW_MS)]);
     }
   } catch (error) {
@@ -93,6 +107,14 @@ export async function switchSession(sidecar: Sidecar, sidebar: Sidebar): Promise
     pick.hide();
     throw error;
   }
+}
+
+function firstMatch(sessions: SessionInfo[], filter: string): SessionInfo | undefined {
+  const words = filter.toLowerCase().split(/\s+/);
+  return sessions.find(({ title, longTitle, branch, place, agent }) => {
+    const text = joined(longTitle ?? title, branch, place, agent).toLowerCase();
+    return words.every((word) => text.includes(word));
+  });
 }
 
 /** Resolves when the sidecar says that its sessions have changed, or on cancellation. */
@@ -109,8 +131,7 @@ function nextChange(sidecar: Sidecar, token: vscode.CancellationToken): Promise<
 function itemsOf(sessions: SessionInfo[], shown: string | null, highlighted?: string, preview?: Preview): Item[] {
   const isRunning = (session: SessionInfo) => session.status !== "ended" && session.status !== "unknown";
   return sessions.flatMap((session, index): Item[] => {
-    // The line is there before the preview is, so that the rows below do not move under the pointer.
-    const previewed = session.id === highlighted && (preview ? ends(preview) : "…");
+    const previewed = session.id === highlighted && preview && ends(preview);
     const about = joined(
       ago(session.lastActive),
       status(session),
@@ -119,6 +140,8 @@ function itemsOf(sessions: SessionInfo[], shown: string | null, highlighted?: st
       session.agent,
       session.scripted && "scripted",
       session.id === shown && "on show",
+      // Mostly out of sight, but the filter finds its words.
+      session.title.length > PICKED_TITLE && (session.longTitle ?? session.title),
     );
     const item: Item = {
       session,

@@ -7,9 +7,13 @@ export interface Requests {
   openView: [OpenView, null];
   closeView: [OpenView, null];
   pin: [Pin, null];
+  show: [SessionParams, string | null];
   reading: [Reading, null];
+  openBoard: [BoardParams, null];
+  closeBoard: [Nothing, null];
+  terminals: [TerminalList, null];
   sessions: [ListSessions, SessionList];
-  preview: [SessionParams, Preview];
+  preview: [PreviewParams, Preview];
   locate: [Locate, string | null];
   route: [SessionParams, Route];
   diagnose: [Nothing, string];
@@ -29,6 +33,7 @@ export interface Requests {
   file: [FileParams, Location];
   mention: [MentionParams, Location];
   search: [SearchParams, Searched];
+  input: [InputParams, string];
   export: [ExportParams, null];
 }
 
@@ -37,15 +42,32 @@ export interface Notifications {
   sessionsChanged: Nothing;
   attention: Attention;
   wait: Wait;
+  finished: Finished;
+  expiring: Expiring;
+  remember: Memory;
+  board: Board;
   hits: Hits;
+}
+
+export interface Act {
+  session: string;
+  at: number;
+}
+
+export interface Memory {
+  working?: string[];
+  worktrees?: string[];
 }
 
 export interface Options {
   sources?: string[];
   locations?: Record<string, string>;
   previousPaths?: string[];
+  folderPreviousPaths?: Record<string, string[]>;
   trusted?: boolean;
   pinned?: string | null;
+  shown?: Act;
+  memory?: Memory;
 }
 
 export type Nothing = Record<string, never>;
@@ -62,6 +84,7 @@ export interface SessionInfo {
   waitingFor?: string;
   since?: number;
   activity?: string;
+  longTitle?: string;
 }
 
 export interface Row {
@@ -147,6 +170,7 @@ export interface Head {
   pinned?: boolean;
   other?: SessionInfo;
   trouble?: string;
+  missingStores?: string[];
   empty?: Empty;
   progress?: number;
 }
@@ -432,10 +456,16 @@ export interface SessionList {
   troubles: string[];
 }
 
+export interface PreviewParams {
+  session: string;
+  answer?: boolean;
+}
+
 export interface Preview {
   title: string;
   first: string;
   last: string;
+  answer?: string;
   prompts: number;
   start: number | null;
   size: number;
@@ -450,11 +480,19 @@ export interface Locate {
   terminal?: number;
   tab?: Tab;
   follow?: boolean;
+  opened?: string;
+}
+
+export interface TerminalList {
+  processes: number[];
 }
 
 export interface Resume {
   command: string[];
-  cwd: string;
+  env: Record<string, string | null>;
+  recorded: string;
+  cwd: string | null;
+  choices: string[];
 }
 
 export interface PanelLink {
@@ -467,16 +505,59 @@ export interface Route {
   processes: number[];
   panel?: PanelLink;
   resume?: Resume;
+  attach?: Resume;
 }
 
 export interface Attention {
   waiting: SessionInfo[];
   shown: string | null;
+  acted?: Act;
 }
 
 export interface Wait {
   session: SessionInfo;
   actedAt: number;
+}
+
+export interface Finished {
+  session: SessionInfo;
+  actedAt: number;
+  at: number;
+  long: boolean;
+}
+
+export interface Expiring {
+  count: number;
+  advice: string;
+}
+
+export interface BoardParams {
+  all: boolean;
+  closed: ("waiting" | "working" | "today" | "yesterday" | "earlier")[];
+  pages: Record<string, number>;
+  utcOffset: number;
+}
+
+export interface BoardRow {
+  session: SessionInfo;
+  description: string;
+  asks: boolean;
+  expiring: boolean;
+  resumable: boolean;
+}
+
+export interface BoardGroup {
+  id: "waiting" | "working" | "today" | "yesterday" | "earlier";
+  label: string;
+  description: string;
+  rows: BoardRow[];
+  more: number;
+}
+
+export interface Board {
+  groups: BoardGroup[];
+  troubles: string[];
+  loading: boolean;
 }
 
 export interface SearchParams {
@@ -487,7 +568,14 @@ export interface SearchParams {
   file?: string;
 }
 
+export interface InputParams {
+  source: string;
+  at: number;
+  time: number;
+}
+
 export interface HitInfo {
+  input?: InputParams;
   session: string;
   agent: string;
   title: string;

@@ -1,6 +1,13 @@
 import type { ChildProcess } from "node:child_process";
 import * as vscode from "vscode";
-import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn } from "vscode-languageclient/node";
+import {
+  CloseAction,
+  ErrorAction,
+  ErrorCodes,
+  LanguageClient,
+  ResponseError,
+  RevealOutputChannelOn,
+} from "vscode-languageclient/node";
 
 /** The language client for one process. It never restarts it, and never shows a message: `Sidecar` does both. */
 export class Client extends LanguageClient {
@@ -30,4 +37,13 @@ export class Client extends LanguageClient {
   override error(message: string, data?: unknown): void {
     super.error(message, data, false);
   }
+}
+
+export function isConnectionLost(error: unknown): boolean {
+  const codes: number[] = [
+    ErrorCodes.PendingResponseRejected,
+    ErrorCodes.ConnectionInactive,
+    ErrorCodes.MessageWriteError,
+  ];
+  return error instanceof ResponseError && codes.includes(error.code);
 }

@@ -106,5 +106,12 @@ function bundledFile(extension: string): string {
 }
 
 function setting(): string {
-  return vscode.workspace.getConfiguration("sessionOutline").get("pythonPath", "").trim();
+  const value = vscode.workspace.getConfiguration("sessionOutline").get("pythonPath");
+  return typeof value === "string" ? value.trim() : "";
+}
+
+/** What to tell the user if the setting is no string. It then counts as empty. */
+export function complaintAboutSetting(): string | undefined {
+  if (typeof vscode.workspace.getConfiguration("sessionOutline").get("pythonPath") === "string") return undefined;
+  return 'the setting sessionOutline.pythonPath is ignored. It must be the path of a Python, or "".';
 }

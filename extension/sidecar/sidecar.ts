@@ -1,22 +1,52 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
+import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
-import { messageOf, Outage } from "../notices";
+import { messageOf, Outage, showFailure } from "../notices";
 import type { Health } from "../shared/messages";
-import { type Notifications, type Options, PREFIX, type Requests } from "../shared/protocol";
-import { Client } from "./client";
+import { type Act, type Memory, type Notifications, type Options, PREFIX, type Requests } from "../shared/protocol";
+import { Client, isConnectionLost } from "./client";
 import { lookOutForPython } from "./lookout";
-import { bundledPython, findPython, ISOLATED, NoPythonError, openPythonDownloads, probe } from "./python";
+import { settingsOfSidecar } from "./options";
+import {
+  bundledPython,
+  complaintAboutSetting,
+  findPython,
+  ISOLATED,
+  NoPythonError,
+  openPythonDownloads,
+  probe,
+} from "./python";
 
 const PIN = "pinned";
+const MEMORY = "memory";
 const START_MS = 60_000;
+const EXIT_MS = 500;
+const KILLS = ["SIGKILL", "SIGTERM", "SIGINT", "SIGHUP"];
 const PING_MS = 2500;
 const MISSED_PINGS = 4;
 const CRASHES = { most: 5, withinMs: 60_000 };
 const TIMEOUT_MS = { usual: 120_000, long: 1_800_000 };
 const LONG: (keyof Requests)[] = ["search", "export", "diagnose"];
 
+/** How often a request is sent, if the sidecar stops each time before it answers. */
+const TRIES = 3;
+const NOTIFICATIONS: (keyof Notifications)[] = [
+  "change",
+  "sessionsChanged",
+  "board",
+  "attention",
+  "wait",
+  "finished",
+  "expiring",
+  "remember",
+  "hits",
+];
+
 const CANNOT_START = "The sidecar cannot start. The log has the cause. If files are missing, reinstall the extension.";
+
+/** The process was killed while it started, which says nothing against the next one. */
+class KilledError extends Error {}
 
 /** The Python process: starts it, keeps it alive, and carries typed messages to and from it. */
 export class Sidecar {
@@ -31,6 +61,7 @@ export class Sidecar {
   private restarts = Promise.resolve();
   private crashes: number[] = [];
   private missed = 0;
+  private shown: Act | undefined;
   private isDisposed = false;
   private readonly heartbeat = setInterval(() => this.ping(), PING_MS);
 
@@ -40,6 +71,9 @@ export class Sidecar {
   ) {
     context.subscriptions.push(
       vscode.commands.registerCommand("sessionOutline.installPython", openPythonDownloads),
+      this.on("remember", (memory) => void context.workspaceState.update(MEMORY, memory)),
+      this.on("attention", ({ shown }) => (this.shown = shown ? { session: shown, at: Date.now() } : undefined)),
+      vscode.workspace.onDidChangeWorkspaceFolders(() => this.configure()),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.configure()),
       vscode.workspace.onDidChangeConfiguration((event) => {
         if (event.affectsConfiguration("sessionOutline.pythonPath")) void this.restart();
@@ -58,9 +92,7 @@ export class Sidecar {
       const wait = LONG.includes(method) ? TIMEOUT_MS.long : TIMEOUT_MS.usual;
       timer = setTimeout(() => reject(new Error("the sidecar did not answer in time")), wait);
     });
-    const answer = this.running().then((client) =>
-      client.sendRequest<Requests[M][1]>(PREFIX + method, params, ...(token ? [token] : [])),
-    );
+    const answer = this.send(method, params, token) as Promise<Requests[M][1]>;
     return Promise.race([answer, late]).finally(() => clearTimeout(timer));
   }
 
@@ -81,7 +113,14 @@ export class Sidecar {
     await this.ask("pin", { session });
   }
 
+  /** As `pin`, but a sidebar that follows goes on doing so. */
+  async show(session: string): Promise<void> {
+    await this.context.workspaceState.update(PIN, (await this.ask("show", { session })) ?? undefined);
+  }
+
   restart(): Promise<void> {
+    const complaint = complaintAboutSetting();
+    if (complaint) void showFailure(complaint, { "Open Settings": "openSettings" }, "pythonPath");
     this.crashes = [];
     return this.startAgain();
   }
@@ -91,6 +130,21 @@ export class Sidecar {
     clearInterval(this.heartbeat);
     this.endOutage();
     await this.stop();
+  }
+
+  private async send(method: keyof Requests, params: unknown, token?: vscode.CancellationToken): Promise<unknown> {
+    for (let tries = 1; ; tries++) {
+      const client = await this.running();
+      try {
+        return await client.sendRequest(PREFIX + method, params, ...(token ? [token] : []));
+      } catch (error) {
+        if (!isConnectionLost(error) && client.isRunning()) throw error;
+        // A search has streamed some of its hits already.
+        if (tries === TRIES || method === "search")
+          throw new Error("the sidecar stopped before it answered", { cause: error });
+        if (this.client === client) this.crashed();
+      }
+    }
   }
 
   /** One at a time, so that two quick changes of a setting leave one process. */
@@ -120,7 +174,8 @@ export class Sidecar {
       try {
         return await this.connect(bundled);
       } catch (error) {
-        if (await probe(bundled, extensionPath)) throw error; // It runs, so another Python would do no better.
+        // If it runs, another Python would do no better. The system can kill one that it does not let run.
+        if (await probe(bundled, extensionPath)) throw error;
         this.log.warn(`Python: the bundled one does not run on this machine: ${messageOf(error)}`);
       }
     }
@@ -137,7 +192,7 @@ export class Sidecar {
       if (this.client === client) this.crashed();
     };
     const client: Client = new Client(child, this.log, () => this.options(), closed);
-    for (const name of ["change", "sessionsChanged", "attention", "wait", "hits"] satisfies (keyof Notifications)[]) {
+    for (const name of NOTIFICATIONS) {
       client.onNotification(PREFIX + name, (params: unknown) => this.notified.fire([name, params]));
     }
     const ended = once(child, "exit").then(() => Promise.reject(new Error("the process ended")));
@@ -147,8 +202,11 @@ export class Sidecar {
       if (!client.isRunning()) throw new Error("the connection was closed");
       this.client = client;
     } catch (error) {
+      // The connection closes a moment before the end of the process is known.
+      await Promise.race([ended.catch(() => undefined), delay(EXIT_MS)]);
+      const wasKilled = !child.killed && KILLS.includes(child.signalCode ?? "");
       child.kill("SIGKILL");
-      throw error;
+      throw wasKilled ? new KilledError("the process was killed") : error;
     } finally {
       clearTimeout(deadline);
     }
@@ -167,7 +225,8 @@ export class Sidecar {
       this.lookout = lookOutForPython(this.context.extensionPath, () => void this.restart());
     } else {
       this.log.error(`Starting the sidecar failed: ${messageOf(error)}`);
-      this.fail(CANNOT_START);
+      if (error instanceof KilledError || this.crashes.length) this.crashed();
+      else this.fail(CANNOT_START);
     }
   }
 
@@ -205,6 +264,7 @@ export class Sidecar {
 
   private setHealth(health: Health): void {
     this.missed = 0;
+    if (this.shown && this.health.state === "running") this.shown.at = Date.now();
     this.healthChanged.fire((this.health = health));
   }
 
@@ -229,13 +289,8 @@ export class Sidecar {
   }
 
   private options(): Options {
-    const settings = vscode.workspace.getConfiguration("sessionOutline");
-    return {
-      sources: settings.get("sources"),
-      locations: settings.get("locations"),
-      previousPaths: settings.get("previousPaths"),
-      trusted: vscode.workspace.isTrusted,
-      pinned: this.context.workspaceState.get<string>(PIN) ?? null,
-    };
+    const stored = this.context.workspaceState;
+    const [pinned, memory] = [stored.get<string>(PIN) ?? null, stored.get<Memory>(MEMORY)];
+    return { ...settingsOfSidecar(), pinned, memory, shown: this.shown };
   }
 }

@@ -54,6 +54,12 @@ export class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
     await this.show(target && { type: "reveal", target });
   }
 
+  /** Show a session, and go on following if the sidebar was. */
+  async follow(session: string, { preserveFocus = false } = {}): Promise<void> {
+    await this.shell.sidecar.show(session);
+    await vscode.commands.executeCommand(`${VIEW}.focus`, { preserveFocus });
+  }
+
   dispose(): void {
     vscode.Disposable.from(...this.listeners).dispose();
   }

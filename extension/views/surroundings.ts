@@ -8,6 +8,9 @@ const MOST_SESSIONS = 200;
 export class SurroundingsWatcher implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
+  private readonly sawEnd = new vscode.EventEmitter<string>();
+  /** The user has the end of a session's finished turn on screen. */
+  readonly onDidSeeEnd = this.sawEnd.event;
   private readers: string[] = [];
   private readonly listeners = vscode.Disposable.from(
     vscode.window.onDidChangeWindowState(() => this.changed.fire()),
@@ -33,6 +36,7 @@ export class SurroundingsWatcher implements vscode.Disposable {
   }
 
   async noteSeen(session: string, seen: LastSeen): Promise<void> {
+    if (seen.ended) this.sawEnd.fire(session);
     const others = this.lastSeen.filter(([id]) => id !== session);
     await this.storage.update(LAST_SEEN, [...others, [session, seen]].slice(-MOST_SESSIONS));
     this.changed.fire();

@@ -10,6 +10,7 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).parent.parent / "server" / "support"))
 
+from board import board
 from changes import changes
 from events import events
 from hold_ups import hold_ups
@@ -75,7 +76,7 @@ def editor(bench):
 
 
 def main():
-    usual = (outlines, lists, searches, live, hold_ups, events, changes, editor, discovery)
+    usual = (outlines, lists, searches, live, hold_ups, events, board, changes, editor, discovery)
     parts = {part.__name__: part for part in (*usual, growth, subagents, codex_scaling, masking)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; default: all")

@@ -26,7 +26,7 @@ after(async () => {
 
 const open = (text) => editor.row(text).locator(".row").click();
 const title = (text) => editor.view.locator("h1", { hasText: text }).waitFor();
-const titleButton = (name) => editor.page.locator(`.part.sidebar .title-actions [aria-label^="${name}"]`).click();
+const titleButton = (name) => editor.press(editor.pane("Outline"), name);
 const activeTab = (text) => editor.page.locator(".tab.active", { hasText: text }).waitFor();
 const type = (text) => editor.page.locator(".quick-input-box input").fill(text);
 
@@ -102,7 +102,8 @@ test("a pin survives a reload, and Follow Latest lets go", async () => {
   await pause(1500);
   await editor.page.reload();
   await title("Fix checkout rounding");
-  await editor.view.getByText("Another session is active: A newer session").waitFor();
+  await editor.session("A newer session").waitFor();
+  assert.equal(await editor.view.getByText("Another session is active").count(), 0);
   await titleButton("Follow Latest");
   await title("A newer session");
 });
@@ -153,7 +154,7 @@ test("the logs and the diagnosis say where it looked, and hold no transcript tex
   await editor.view.getByLabel("Filter prompts").fill("");
   await titleButton("Show Logs");
   await editor.page.locator(".part.panel .view-line").first().waitFor();
-  assert.match(editor.log(), /Python: using [^]*exact name[^]*Rescan: 2 sessions[^]*Switched to/);
+  assert.match(editor.log(), /Python: using [^]*exact name[^]*Switched to[^]*Rescan: 2 sessions/);
   assert.doesNotMatch(editor.log(), /rounding|Decimal|newer session|Sending request/i);
   await editor.ours("Diagnose");
   await editor.page.locator(".part.editor .view-line", { hasText: /Sessions:\s2/ }).waitFor();

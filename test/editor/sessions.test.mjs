@@ -92,6 +92,30 @@ test("no notification for the session in view; for another, the status bar leads
   await editor.page.locator(".tabs-list .monaco-list-row.selected[data-index='1']").waitFor();
 });
 
+test("a wait is notified once when its terminal has been hidden or covered since the prompt", async () => {
+  const asking = editor.toasts.filter({ hasText: "Second terminal" });
+  for (const away of ["View: Toggle Panel Visibility", "File: New Untitled Text File", "View: Focus Problems"]) {
+    await editor.clearNotifications();
+    await editor.command("Terminal: Focus Terminal");
+    agents.Second.update({ status: "busy", promptedAt: Date.now() });
+    await statusItem().waitFor({ state: "hidden" });
+    await pause(500);
+    await editor.command(away);
+    agents.Second.update({ status: "waiting" });
+    await asking.waitFor();
+    await pause(1500);
+    assert.equal(await asking.count(), 1, away);
+  }
+});
+
+test("Show Outline on a notification shows the session, and the sidebar goes on following", async () => {
+  agents.First.update({ status: "busy", promptedAt: Date.now() });
+  await title("First terminal");
+  await editor.toasts.getByRole("button", { name: "Show Outline" }).click();
+  await title("Second terminal");
+  await editor.view.locator(".mode", { hasText: "following" }).waitFor();
+});
+
 test("a setting turns notifications off", async () => {
   await editor.command("Notifications: Clear All Notifications");
   editor.configure({ "sessionOutline.notifyWhenWaiting": false });

@@ -111,6 +111,45 @@ export class Editor {
     return this.view.locator(".item", { has: this.view.locator(".row", { hasText: text }) });
   }
 
+  /** A row of the Sessions view, by its title or its group's. */
+  session(text) {
+    return this.pane("Sessions").locator(".monaco-list-row", { hasText: text });
+  }
+
+  async showSession(title) {
+    await this.leaveTooltip();
+    await this.session(title).getByText(title).click();
+  }
+
+  /** The tooltip of one row covers the next. */
+  leaveTooltip() {
+    return this.page.mouse.move(700, 5);
+  }
+
+  pane(name) {
+    return this.page.locator(".part.sidebar .pane", { has: this.page.locator(`.pane-header h3:text-is("${name}")`) });
+  }
+
+  /** A button that shows only under the pointer, as in a view's title or on a row. */
+  async press(part, name) {
+    await until(async () => {
+      await this.leaveTooltip();
+      await part.hover({ position: { x: 60, y: 10 }, timeout: 2000 });
+      await part.locator(`.action-label[aria-label^="${name}"]`).click({ timeout: 2000 });
+      return true;
+    });
+  }
+
+  /** Returns once its shell takes input. */
+  async openTerminal(command = "Terminal: Create New Terminal") {
+    await this.command(command);
+    await until(() => this.page.locator(".terminal.xterm.focus", { hasText: /^\s*[#$]\s*$/ }).count());
+  }
+
+  clearNotifications() {
+    return this.command("Notifications: Clear All Notifications");
+  }
+
   get picks() {
     return this.page.locator(".quick-input-list .monaco-list-row");
   }

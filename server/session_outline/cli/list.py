@@ -1,12 +1,14 @@
 """`session-outline list`"""
 
 import sys
+import time
 from argparse import Namespace
 
 from ..model.jobs import finish
 from ..render.plain import local_time
 from ..render.text import TextRenderer
 from ..sessions.catalogue import Listing, with_exact_title
+from ..sessions.expiry import expires_at, expiry_mark
 from .lookup import is_much, sessions
 from .output import iso, print_json, warn, with_progress
 
@@ -44,6 +46,7 @@ def _as_json(listing: Listing, renderer: TextRenderer) -> dict[str, object]:
         "branch": summary.branch and renderer.line(summary.branch),
         "scripted": listing.scripted,
         "place": listing.place and listing.place.relation,
+        "expires": iso(expires_at(listing)),
         "path": listing.entry and listing.entry.path,
     }
 
@@ -72,4 +75,5 @@ def _notes(listing: Listing, all_projects: bool) -> str:
     notes.append(listing.summary.branch)
     if listing.scripted:
         notes.append("scripted")
+    notes.append(expiry_mark(listing, time.time()))
     return ", ".join(note for note in notes if note)

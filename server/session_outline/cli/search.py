@@ -15,6 +15,7 @@ from ..render.plain import local_time
 from ..render.text import TextRenderer
 from ..sessions.catalogue import Listing
 from ..sessions.hits import Hit, Query, Trouble, spellings
+from ..sessions.recall import Recalled
 from ..sessions.search import Found, Results, Search
 from .lookup import catalogue_of, is_much
 from .output import iso, print_json, warn, with_progress
@@ -26,12 +27,17 @@ def run(options: Namespace) -> None:
     renderer = TextRenderer(options.reveal, _query(options.query))
     hits = _hits(options, renderer.matcher)
     if options.json:
-        print_json([_as_json(listing, hit, renderer) for listing, hit in hits])
+        print_json(
+            [_as_json(*hit, renderer) if isinstance(hit, Found) else _input_as_json(hit, renderer) for hit in hits]
+        )
         return
     found = False
-    for listing, hit in hits:
+    for hit in hits:
         found = True
-        _print(listing, hit, renderer)
+        if isinstance(hit, Found):
+            _print(*hit, renderer)
+        else:
+            _print_input(hit, renderer)
     if not found:
         warn("nothing found" if options.all else "nothing found; --all looks in every project")
 
@@ -57,14 +63,26 @@ def _print(listing: Listing, hit: Hit, renderer: TextRenderer) -> None:
         print(diff)
 
 
-def _hits(options: Namespace, matcher: Matcher) -> Iterator[Found]:
+def _print_input(recalled: Recalled, renderer: TextRenderer) -> None:
+    item = recalled.input
+    about = [renderer.line(item.session), "history", local_time(item.time) if item.time else ""]
+    snippet = renderer.snippet(item.text)
+    if sys.stdout.isatty():
+        from .terminal import print_hit
+
+        print_hit(recalled.mark.capitalize(), about, snippet, renderer.matcher.spans(snippet), "")
+    else:
+        print(*about, snippet, sep="\t")
+
+
+def _hits(options: Namespace, matcher: Matcher) -> Iterator[Found | Recalled]:
     catalogue, paths = catalogue_of(options), None
     if options.file:
         path = join(catalogue.workspace.folders[0], os.path.expanduser(options.file))
         paths = spellings(path, catalogue.workspace)
     search = Search(Query(matcher, options.tools, paths), catalogue.by_source, options.since)
     for event in search.run(catalogue.by_source, mapper=partial(_map_sessions, options)):
-        if isinstance(event, Found):
+        if isinstance(event, Found | Recalled):
             yield event
         elif isinstance(event, Trouble):
             warn(event.message)
@@ -102,6 +120,20 @@ def _as_json(listing: Listing, hit: Hit, renderer: TextRenderer) -> dict[str, ob
         found |= {"added": change.added, "removed": change.removed, "diff": _diff(change, renderer)}
         found |= {"incomplete": change.incomplete, "unconfirmed": change.unconfirmed, "rewound": change.rewound}
     return found
+
+
+def _input_as_json(recalled: Recalled, renderer: TextRenderer) -> dict[str, object]:
+    item = recalled.input
+    return {
+        "session": renderer.line(item.session),
+        "turn": None,
+        "snippet": renderer.snippet(item.text),
+        "agent": recalled.source.agent,
+        "title": "",
+        "time": iso(item.time),
+        "history": True,
+        "deleted": recalled.is_deleted,
+    }
 
 
 def _diff(change: FileChange, renderer: TextRenderer) -> str:

@@ -96,7 +96,8 @@ def print_hit(title: str, about: list[str], snippet: str, spans: list[tuple[int,
     for start, end in spans:
         line.stylize("bold red", start, end)
     console = _console()
-    console.print(Text.assemble((title, "bold"), (f"  turn {turn} · {time} · ", "dim"), (session, "yellow")))
+    place = f"turn {turn} · " if turn.isdigit() else ""
+    console.print(Text.assemble((title, "bold"), (f"  {place}{time} · ", "dim"), (session, "yellow")))
     console.print(Padding(line, (0, 0, 0 if diff else 1, 2)))
     if diff:
         below_names = diff.split("\n")[2:]

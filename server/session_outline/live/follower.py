@@ -3,17 +3,20 @@
 import asyncio
 import logging
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from ..sessions.catalogue import Listing, merge
 from ..sessions.current import FOCUSED, TOUCH_QUIET, Choice, Chooser
 from ..sessions.lookup import Lookup
 from ..sources.interface import Source
 from ..system.workspace import Workspace
+from .removed_worktrees import removed_worktrees, witnesses
 from .scanner import Scanner
 from .throttle import repeat
+from .transitions import Transitions
 
 log = logging.getLogger(__name__)
 POLL = 1.0
@@ -23,6 +26,8 @@ _PATIENCE = 0.3
 _OTHER_PROJECTS_AGE = 5.0
 """Seconds for which a look at other projects holds. Their folders are not watched."""
 _LOGGED_CANDIDATES = 8
+_TRANSCRIPT_DELAY = 5.0
+"""Seconds after a prompt by which its transcript is sure to have been written."""
 
 
 class Listener(Protocol):
@@ -34,10 +39,22 @@ class Listener(Protocol):
 
     def wait_began(self, listing: Listing) -> None: ...
 
+    def turn_ended(self, listing: Listing, seconds: float) -> None: ...
+
+
+class Handover(NamedTuple):
+    """What an earlier follower knew."""
+
+    pinned: str | None = None
+    shown: tuple[str, float] | None = None
+    """The session that it followed, and until when."""
+    working: Sequence[str] = ()
+    worktree_sessions: Sequence[str] = ()
+
 
 class Follower:
-    def __init__(self, sources: list[Source], workspace: Workspace, pinned: str | None, listener: Listener) -> None:
-        self.workspace, self.pinned = workspace, pinned
+    def __init__(self, sources: list[Source], workspace: Workspace, handover: Handover, listener: Listener) -> None:
+        self.workspace, self.pinned = workspace, handover.pinned
         self.listings: list[Listing] = []
         self.active: Choice | None = None
         """The session that the user last acted in."""
@@ -50,7 +67,11 @@ class Follower:
         self._listener = listener
         self._chooser = Chooser()
         self._reading = False
-        self._waits: dict[Scanner, set[tuple[str, float]]] = {}
+        self._transitions = {scanner: Transitions(handover.working) for scanner in self.scanners.values()}
+        self._resumed = handover.shown
+        self._witnesses = list(handover.worktree_sessions)
+        self.titles: dict[str, str] = {}
+        """Of the sessions whose transcripts have vanished."""
         self._candidates: list[tuple[str, float]] = []
         routines = self._start(), repeat(self._poll, POLL), repeat(self._look_for_worktrees, WORKTREE_POLL)
         self._tasks = [asyncio.create_task(routine) for routine in routines]
@@ -63,7 +84,28 @@ class Follower:
 
     @property
     def shown(self) -> str | None:
-        return self.pinned or (self.shown_choice.listing.id if self.shown_choice else None)
+        return self.pinned or self._followed
+
+    @property
+    def _followed(self) -> str | None:
+        if self._resumed:
+            return self._resumed[0]
+        return self.shown_choice.listing.id if self.shown_choice else None
+
+    @property
+    def working(self) -> list[str]:
+        return [id for transitions in self._transitions.values() for id in transitions.working]
+
+    @property
+    def missing_stores(self) -> list[str]:
+        return [missing for scanner in self.scanners.values() if (missing := scanner.contents.missing_store)]
+
+    def worktree_sessions(self) -> list[str]:
+        return sorted({*self._witnesses, *witnesses(self.listings)})
+
+    def handover(self) -> Handover:
+        shown = (self._followed, time.time()) if self._followed else None
+        return Handover(self.pinned, shown, self.working, self.worktree_sessions())
 
     @property
     def troubles(self) -> list[str]:
@@ -75,6 +117,13 @@ class Follower:
         self.pinned, self.shown_choice = session, self.active
         log.info("Showing %s: %s", self.shown, "pinned by the user" if session else "the user chose to follow")
         self._listener.sessions_changed()
+
+    def show(self, session: str) -> None:
+        """Show a session and go on following, unless only a pin can hold it."""
+        if self.pinned is None and any(listing.id == session for listing in self.listings):
+            self.focus(session)
+        elif session != self.shown:
+            self.pin(session)
 
     def set_reading(self, reading: bool) -> None:
         if reading != self._reading:
@@ -115,6 +164,19 @@ class Follower:
             await asyncio.wait_for(asyncio.gather(*scans), _PATIENCE)
         self.ready.set()
         self._choose()
+        for scanner in self.scanners.values():
+            await scanner.ready.wait()
+        await self._recall_worktrees()
+
+    async def _recall_worktrees(self) -> None:
+        listed = {listing.id for listing in self.listings}
+        if missing := set(self._witnesses) - listed:
+            jobs = [item.thread.run(removed_worktrees(item.all_projects, missing)) for item in self.scanners.values()]
+            roots = [root for of_source in await asyncio.gather(*jobs) for root in of_source.values()]
+            self.set_workspace(self.workspace.refreshed(roots))
+            self._witnesses = [id for job in jobs for id in job.result()]
+        else:
+            self._witnesses = []
 
     async def _poll(self) -> None:
         self._listener.files_may_have_changed(None)
@@ -128,19 +190,32 @@ class Follower:
             self.set_workspace(now)
 
     def _take_scan(self, scanner: Scanner) -> None:
-        self.listings = merge(item.catalogue.contents for item in self.scanners.values())
-        own = scanner.catalogue.contents.listings.values()
-        waiting = {(item.id, item.live.since): item for item in own if item.live and item.needs_user}
-        known = self._waits.get(scanner, set(waiting))  # Do not notify for waits found by the first scan.
-        self._waits[scanner] = set(waiting)
+        self._take_listings(merge(item.contents for item in self.scanners.values()))
+        own, transitions = scanner.contents.listings, self._transitions[scanner]
+        waits, ended = transitions.new_waits(own.values()), transitions.ended_turns(own, time.time())
         self._choose()
-        for key in waiting.keys() - known:
-            self._listener.wait_began(waiting[key])
+        for listing in waits:
+            self._listener.wait_began(listing)
+        for listing, seconds in ended:
+            self._listener.turn_ended(listing, seconds)
+
+    def _take_listings(self, listings: list[Listing]) -> None:
+        """A running session without a file is a new one, unless it is known to have had a file. Then it has a title."""
+        stored = {listing.id for listing in listings if listing.entry}
+        self.titles = {id: title for id, title in self.titles.items() if id not in stored}
+        self.titles |= {item.id: item.summary.title for item in self.listings if item.entry and item.id not in stored}
+        for index, listing in enumerate(listings):
+            if listing.entry is None and listing.run:
+                is_overdue = time.time() - listing.run.acted > _TRANSCRIPT_DELAY
+                title = self.titles.get(listing.id) or (listing.run.title if is_overdue else "")
+                listings[index] = listing._replace(summary=listing.summary._replace(title=title))
+        self.listings = listings
 
     def _choose(self, insist: bool = False) -> None:
         if not self.ready.is_set():
             return
         self.active = self._chooser.choose(self.listings, time.time())
+        self._resume()
         self._log_candidates()
         if self._chooser.deciding:
             asyncio.get_running_loop().call_later(TOUCH_QUIET, self._choose)
@@ -160,6 +235,18 @@ class Follower:
                 self.pinned = listing.id
             if self.shown_choice and self.shown_choice.listing.id in listing.former_ids:
                 self.shown_choice = self.shown_choice._replace(listing=listing)
+
+    def _resume(self) -> None:
+        """Go back to the session that the earlier follower had, unless the user has acted since."""
+        if self._resumed is None:
+            return
+        session, until = self._resumed
+        is_listed = any(listing.id == session for listing in self.listings)
+        if is_listed and self.active and self.active.when <= until:
+            self._chooser.focus(session, self.listings, until)
+            self.active = self._chooser.choose(self.listings, time.time())
+        if is_listed or all(scanner.ready.is_set() for scanner in self.scanners.values()):
+            self._resumed = None
 
     def _may_leave(self, old: Choice, new: Choice | None, insist: bool) -> bool:
         if insist and new and new.reason == FOCUSED:

@@ -13,6 +13,7 @@ from ..sessions.catalogue import Contents, SourceCatalogue
 from ..sessions.search_texts import SearchTexts
 from ..sources.interface import Entry, Source
 from ..system.files import stamp_at
+from ..system.overflow_watch import OverflowWatcher
 from ..system.watch import MAX_WATCHES, open_watcher
 from ..system.workspace import Workspace
 from .job_thread import JobThread
@@ -21,6 +22,9 @@ from .throttle import Throttle
 
 log = logging.getLogger(__name__)
 _COOLDOWN = 0.05
+_GLANCE_COOLDOWN = 0.02
+_HEAD_START = 0.06
+"""The most by which a costly scan waits, so that a change of status is shown first."""
 _IDLE_SHARE = 0.0015
 """The share of a core that full scans may take while nothing is known to have changed."""
 _LONGEST_WAIT = 30.0
@@ -28,6 +32,7 @@ _RECENT_ENTRIES = 64
 _FIRST_FOLDERS = 3
 """How many of a source's own folders come before those of subagents, when there are too many to watch."""
 _SIDE_FOLDERS = 3
+_MOST_POLLED = 200
 
 
 class Shown(NamedTuple):
@@ -53,27 +58,34 @@ class Scanner:
         self.all_projects = self.catalogue.for_all_projects()
         self.blame = Blame(self.catalogue)
         self.search_texts = SearchTexts()
+        self.contents = Contents()
+        """Its statuses may be newer than those of the catalogue, whose scans can be far apart."""
         self.ready = asyncio.Event()
         self._on_scanned, self._on_file_event = on_scanned, on_file_event
         self._workspace = workspace
         self._shown: dict[str, Shown] = {}
-        self._reported: Contents | None = None
         self._full_scan_due = 0.0
+        self._head_start = 0.0
         self._loop = asyncio.get_running_loop()
 
         self._quick_look = QuickLook(self._pass_event_to_loop)
         self._watcher = open_watcher(self._quick_look.pass_on_event, source.stores())
+        self._overflow = OverflowWatcher(self._pass_event_to_loop)
+        self._all_folders: tuple[object, list[str]] = None, []
         self._polled_paths: list[str] = []
         self._last_fingerprint: object = None
 
         self._scans = Throttle(self._scan, _COOLDOWN)
         self._polls = Throttle(self._poll, 0.0)
+        self._glances = Throttle(self._glance, _GLANCE_COOLDOWN)
         self._scans.trigger()
 
     def close(self) -> None:
         self._scans.close()
         self._polls.close()
         self._quick_look.close()
+        self._glances.close()
+        self.thread.submit(in_one_slice(self._overflow.close))
         self.thread.submit(in_one_slice(self._watcher.close))
         self.thread.close()
 
@@ -97,7 +109,12 @@ class Scanner:
 
     async def _poll(self) -> None:
         if await self.thread.run(in_one_slice(lambda: self._fingerprint() != self._last_fingerprint)):
+            self._glances.trigger()
             self._scans.trigger()
+
+    async def _glance(self) -> None:
+        if self.ready.is_set():
+            self._report(await self.thread.run(in_one_slice(self.catalogue.glance), urgent=True))
 
     def _pass_event_to_loop(self) -> None:
         with suppress(RuntimeError):  # The loop has closed. An exception here would end the observer.
@@ -105,21 +122,30 @@ class Scanner:
 
     def _take_event(self) -> None:
         self._on_file_event(self.source)
+        self._glances.trigger()
         self._scans.trigger()
 
     async def _scan(self) -> None:
+        await asyncio.sleep(self._head_start)
         contents, cost = await self.thread.run(self._refresh(self._workspace, list(self._shown.values())))
         # The first scan also summarises every session, so it says nothing of what later ones cost.
         if self.ready.is_set():
             self._full_scan_due = time.monotonic() + min(cost / _IDLE_SHARE, _LONGEST_WAIT)
+            self._head_start = min(2 * cost, _HEAD_START)
             self._scans.cooldown = max(_COOLDOWN, min(10 * cost, 1.0))
-        before, self._reported = self._reported, contents
+        self._report(contents)
+
+    def _report(self, contents: Contents) -> None:
+        before = self.contents if self.ready.is_set() else None
+        if contents is before:
+            return
+        self.contents = contents
         known_notes = set(_notes(before)) if before else set()
         for note in _notes(contents):
             if note not in known_notes:
                 log.info("%s: %s", self.source.label, note)
         self.ready.set()
-        if before is None or (before.listings, before.troubles) != (contents.listings, contents.troubles):
+        if before is None or _shown_parts(before) != _shown_parts(contents):
             self._on_scanned(self)
 
     def _refresh(self, workspace: Workspace, shown: list[Shown]) -> Job[tuple[Contents, float]]:
@@ -129,17 +155,23 @@ class Scanner:
         contents = yield from self.catalogue.refresh()
         self._watch(contents, shown)
         self._quick_look.follow(_working_files(contents, shown))
-        return contents, self.thread.time_of_job()
+        return self.catalogue.glance(), self.thread.time_of_job()
 
     def _watch(self, contents: Contents, shown: list[Shown]) -> None:
         entries = [item.entry for item in shown]
-        entries += [listing.entry for listing in contents.listings.values() if listing.entry]
+        running = [contents.listings[id] for id in contents.running]
+        entries += [listing.entry for listing in (*running, *contents.listings.values()) if listing.entry]
         side_folders = [folder for item in shown for folder in item.side_folders[:_SIDE_FOLDERS]]
         own_folders = self.source.watched(entries[:_RECENT_ENTRIES], contents.folders)
         folders = list(dict.fromkeys([*own_folders[:_FIRST_FOLDERS], *side_folders, *own_folders]))
         self._polled_paths = [*folders[: 2 * MAX_WATCHES], *(entry.path for entry in entries[:MAX_WATCHES])]
         if self._watcher.watch(folders):
             self._pass_event_to_loop()
+        if (extent := (contents.folders, len(contents.listings))) != self._all_folders[0]:
+            self._all_folders = extent, list(dict.fromkeys(self.source.watched(entries, contents.folders)))
+        first = set(folders[:MAX_WATCHES])
+        unwatched = self._overflow.watch([folder for folder in self._all_folders[1] if folder not in first])
+        self._polled_paths += unwatched[:_MOST_POLLED]
 
     def _fingerprint(self) -> object:
         """Changes when one of the likeliest files or folders does, or a process."""
@@ -149,6 +181,10 @@ class Scanner:
 def _working_files(contents: Contents, shown: list[Shown]) -> list[str]:
     listings = [contents.listings.get(item.entry.id) for item in shown]
     return [listing.entry.path for listing in listings if listing and listing.entry and listing.status == "working"]
+
+
+def _shown_parts(contents: Contents) -> object:
+    return contents.listings, contents.troubles, contents.retention
 
 
 def _notes(contents: Contents) -> list[str]:

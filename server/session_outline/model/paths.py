@@ -19,12 +19,16 @@ def is_local(path: str) -> bool:
     return os.path.isabs(path) and path.replace("\\", "/")[:2] != "//"
 
 
+def without_prefix(path: str) -> str:
+    """The usual spelling of a Windows path that is written in the form for long ones."""
+    return re.sub(r"^\\\\\?\\(UNC\\)?", lambda match: "\\\\" if match[1] else "", path)
+
+
 def comparable(path: str, platform: str = sys.platform) -> str:
     """A form in which two spellings of one path are equal. Windows and macOS ignore case."""
     path = unicodedata.normalize("NFC", path)
     if is_windows(path):
-        plain = re.sub(r"^\\\\\?\\(UNC\\)?", lambda match: "\\\\" if match[1] else "", path)
-        return ntpath.normpath(plain).replace("\\", "/").rstrip("/").lower()
+        return ntpath.normpath(without_prefix(path)).replace("\\", "/").rstrip("/").lower()
     path = posixpath.normpath(path).rstrip("/")
     return path.lower() if platform == "darwin" else path
 

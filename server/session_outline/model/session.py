@@ -338,3 +338,7 @@ class Run(NamedTuple):
     waiting_for: str | None = None
     needs_user: bool = False
     """It waits for a permission or an answer, as opposed to showing a dialog that the user opened."""
+    attach: tuple[str, ...] = ()
+    """For one that runs in the background, the command that brings it into a terminal."""
+    title: str = ""
+    """Only once it has been prompted, and so should have a transcript."""

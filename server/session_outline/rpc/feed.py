@@ -28,7 +28,7 @@ _ACTIVITY_WAIT = 0.008
 
 _COUNT_AFTER = 0.2
 """A pause before changes are counted, so that the rows come first and a burst of edits costs one count."""
-_LARGEST_COUNTED = 100 << 20
+LARGEST_COUNTED = 100 << 20
 
 
 class Feed:
@@ -88,6 +88,9 @@ class Feed:
             return self._publish([], self._head_of_absence(wanted))
         if self.session:
             self.session = listing.id  # It may have been continued under another id.
+        if listing.entry is None and listing.summary.title:
+            self._leave()
+            return self._publish([], Head(session=session_info(listing), trouble=_vanished(listing.summary.title)))
         try:
             return await self._show(listing)
         except UnreadableError as error:
@@ -122,7 +125,7 @@ class Feed:
 
     async def _late_parts(self, session: OpenSession, scanner: Scanner, listing: Listing, rows: list[Row]) -> Head:
         head = Head()
-        if listing.stamp.size > _LARGEST_COUNTED:
+        if listing.stamp.size > LARGEST_COUNTED:
             head["uncounted"] = True
         elif (count := await self._changes.get(rows, partial(_count_changes, session, scanner))) and count["files"]:
             head["changes"] = count
@@ -149,8 +152,10 @@ class Feed:
         troubles = cleaned(self._follower.troubles)
         if not all(scanner.ready.is_set() for scanner in scanners):
             return Head(progress=0.0)
+        if wanted and self._follower.missing_stores:
+            return Head(trouble="; ".join(troubles))
         if wanted:
-            return Head(trouble="; ".join([f"session {label(wanted)} was deleted, moved or emptied", *troubles]))
+            return Head(trouble="; ".join([_vanished(self._follower.titles.get(wanted) or wanted), *troubles]))
         looked = [f"{item.source.label}: {place}" for item in scanners for place in item.catalogue.contents.looked[:1]]
         folders = self._follower.workspace.folders
         return Head(empty=Empty(folders=cleaned(folders), looked=cleaned(looked), troubles=troubles))
@@ -161,6 +166,8 @@ class Feed:
             head = head | Head(pinned=follower.pinned is not None)
             if follower.active and follower.active.listing.id != follower.shown:
                 head["other"] = session_info(follower.active.listing)
+        if follower.missing_stores:
+            head = head | Head(missingStores=cleaned(follower.missing_stores))
         old_rows, old_head = self._sent_rows, self._sent_head
         self._sent_rows, self._sent_head = rows, head
         if self._serial is None or (self._serial > 0 and head == old_head and rows == old_rows):
@@ -172,6 +179,10 @@ class Feed:
             )
         )
         self._serial += 1
+
+
+def _vanished(name: str) -> str:
+    return f"the transcript of “{label(name)}” was deleted, moved or emptied"
 
 
 async def _load_activity(session: OpenSession, scanner: Scanner, key: str) -> Activity:

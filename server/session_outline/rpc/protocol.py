@@ -9,6 +9,20 @@ from typing import Literal, NotRequired, TypedDict
 from ..model.session import Outcome, SegmentKind, Status, TurnKind
 
 PREFIX = "sessionOutline/"
+GroupId = Literal["waiting", "working", "today", "yesterday", "earlier"]
+
+
+class Act(TypedDict):
+    session: str
+    at: int
+
+
+class Memory(TypedDict, total=False):
+    """Ids that the client keeps for the next sidecar."""
+
+    working: list[str]
+    worktrees: list[str]
+    """A session of each."""
 
 
 class Options(TypedDict, total=False):
@@ -17,8 +31,12 @@ class Options(TypedDict, total=False):
     sources: list[str]
     locations: dict[str, str]
     previousPaths: list[str]
+    folderPreviousPaths: dict[str, list[str]]
     trusted: bool
     pinned: str | None
+    shown: Act
+    """After a restart: the session that was on show, and until when."""
+    memory: Memory
 
 
 class Nothing(TypedDict):
@@ -37,6 +55,8 @@ class SessionInfo(TypedDict):
     waitingFor: NotRequired[str]
     since: NotRequired[int]
     activity: NotRequired[str]
+    longTitle: NotRequired[str]
+    """More of a title that is cut, to filter by."""
 
 
 class Row(TypedDict):
@@ -135,6 +155,7 @@ class Head(TypedDict, total=False):
     pinned: bool
     other: SessionInfo
     trouble: str
+    missingStores: list[str]
     empty: Empty
     progress: float
 
@@ -422,10 +443,15 @@ class SessionList(TypedDict):
     troubles: list[str]
 
 
+class PreviewParams(SessionParams):
+    answer: NotRequired[bool]
+
+
 class Preview(TypedDict):
     title: str
     first: str
     last: str
+    answer: NotRequired[str]
     prompts: int
     start: int | None
     size: int
@@ -440,11 +466,21 @@ class Locate(TypedDict, total=False):
     terminal: int
     tab: Tab
     follow: bool
+    opened: str
+    """The session for which the client opened that terminal."""
+
+
+class TerminalList(TypedDict):
+    processes: list[int]
 
 
 class Resume(TypedDict):
     command: list[str]
-    cwd: str
+    env: dict[str, str | None]
+    recorded: str
+    cwd: str | None
+    """None if the user has to choose."""
+    choices: list[str]
 
 
 class PanelLink(TypedDict):
@@ -457,16 +493,64 @@ class Route(TypedDict):
     processes: list[int]
     panel: NotRequired[PanelLink]
     resume: NotRequired[Resume]
+    attach: NotRequired[Resume]
+    """For a session that runs in the background."""
 
 
 class Attention(TypedDict):
     waiting: list[SessionInfo]
     shown: str | None
+    acted: NotRequired[Act]
+    """The last time that a running agent was started or prompted."""
 
 
 class Wait(TypedDict):
     session: SessionInfo
     actedAt: int
+
+
+class Finished(Wait):
+    at: int
+    long: bool
+    """The turn took long enough for a notification."""
+
+
+class Expiring(TypedDict):
+    count: int
+    advice: str
+
+
+class BoardParams(TypedDict):
+    all: bool
+    closed: list[GroupId]
+    pages: dict[str, int]
+    """By group, where more than one is wanted."""
+    utcOffset: int
+    """In minutes east."""
+
+
+class BoardRow(TypedDict):
+    session: SessionInfo
+    description: str
+    asks: bool
+    expiring: bool
+    resumable: bool
+
+
+class BoardGroup(TypedDict):
+    id: GroupId
+    label: str
+    description: str
+    rows: list[BoardRow]
+    more: int
+
+
+class Board(TypedDict):
+    """The Sessions view."""
+
+    groups: list[BoardGroup]
+    troubles: list[str]
+    loading: bool
 
 
 class SearchParams(TypedDict):
@@ -477,7 +561,15 @@ class SearchParams(TypedDict):
     file: NotRequired[str]
 
 
+class InputParams(TypedDict):
+    source: str
+    at: int
+    time: int
+
+
 class HitInfo(TypedDict):
+    input: NotRequired[InputParams]
+    """For a hit that is in the agent's history alone. It has no turn, and its `title` says so."""
     session: str
     agent: str
     title: str
@@ -519,9 +611,13 @@ REQUESTS: dict[str, tuple[type, object]] = {
     "openView": (OpenView, None),
     "closeView": (OpenView, None),
     "pin": (Pin, None),
+    "show": (SessionParams, str | None),
     "reading": (Reading, None),
+    "openBoard": (BoardParams, None),
+    "closeBoard": (Nothing, None),
+    "terminals": (TerminalList, None),
     "sessions": (ListSessions, SessionList),
-    "preview": (SessionParams, Preview),
+    "preview": (PreviewParams, Preview),
     "locate": (Locate, str | None),
     "route": (SessionParams, Route),
     "diagnose": (Nothing, str),
@@ -541,6 +637,7 @@ REQUESTS: dict[str, tuple[type, object]] = {
     "file": (FileParams, Location),
     "mention": (MentionParams, Location),
     "search": (SearchParams, Searched),
+    "input": (InputParams, str),
     "export": (ExportParams, None),
 }
 """By name, the parameters and the result."""
@@ -550,6 +647,10 @@ NOTIFICATIONS: dict[str, type] = {
     "sessionsChanged": Nothing,
     "attention": Attention,
     "wait": Wait,
+    "finished": Finished,
+    "expiring": Expiring,
+    "remember": Memory,
+    "board": Board,
     "hits": Hits,
 }
 """From the sidecar."""

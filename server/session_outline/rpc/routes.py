@@ -1,23 +1,52 @@
 """Between a session and the terminal or the panel in which it runs."""
 
-from ..model.paths import is_local
+import asyncio
+
+from ..live.follower import Follower
 from ..render.plain import clean, one_line
 from ..render.text import TITLE
 from ..sessions.catalogue import Listing
-from ..system.processes import lineage
+from ..sessions.resuming import last_folder, start_of
+from ..system.terminals import Hosts, hosts_of
 from ..system.workspace import Workspace
 from .protocol import Locate, PanelLink, Resume, Route, Tab
 
+_LONGEST_PATH = 300
 
-def locate(listings: list[Listing], params: Locate) -> str | None:
-    """The session that runs in a terminal or a tab, if that is beyond doubt."""
-    running = [listing for listing in listings if listing.running and listing.live]
-    if "terminal" in params:
+
+class Terminals:
+    """Which of the client's terminals a session runs in."""
+
+    def __init__(self) -> None:
+        self.processes: list[int] = []
+        self.workspace = Workspace([])
+        self.trusted = False
+
+    async def hosts(self, listing: Listing) -> Hosts:
+        run = listing.live if listing.running else None
+        # The daemon of a background session can descend from the terminal that it has left.
+        if run is None or run.attach:
+            return Hosts([], [])
+        return await asyncio.to_thread(hosts_of, run.pid, run.acted, self._may_run)
+
+    async def is_in_window(self, listing: Listing) -> bool:
+        if not self.processes:
+            return False
+        showing, behind = await self.hosts(listing)
+        return not set(self.processes).isdisjoint([*showing, *behind])
+
+    async def locate(self, listings: list[Listing], params: Locate) -> str | None:
+        """The session that runs in a terminal or a tab, if that is beyond doubt."""
+        running = [listing for listing in listings if listing.running and listing.live]
+        if "terminal" not in params:
+            return _in_tab(running, params["tab"]) if "tab" in params else None
         # An agent can start scripted runs of its own. The one nearest to the shell is the one on screen.
-        chains = [(lineage(item.live.pid), item.id) for item in running if item.live]
+        chains = [((await self.hosts(listing)).showing, listing.id) for listing in running]
         found = [(chain.index(params["terminal"]), id) for chain, id in chains if params["terminal"] in chain]
-        return min(found)[1] if found else None
-    return _in_tab(running, params["tab"]) if "tab" in params else None
+        return min(found)[1] if found else params.get("opened")
+
+    def _may_run(self, program: str) -> bool:
+        return self.trusted and self.workspace.place(program) is None
 
 
 def _in_tab(running: list[Listing], tab: Tab) -> str | None:
@@ -41,16 +70,31 @@ def _is_labelled(listing: Listing, label: str) -> bool:
     return title == label if start == label else title.startswith(start)
 
 
-def route(listing: Listing, workspace: Workspace) -> Route:
+async def route(listing: Listing, follower: Follower, terminals: Terminals) -> Route:
     run = listing.live if listing.running else None
     panel = listing.source.panel
-    found = Route(running=listing.running, processes=lineage(run.pid) if run else [])
+    showing, behind = await terminals.hosts(listing)
+    found = Route(running=listing.running, processes=[*showing, *behind])
     if run and panel and run.host == "editor":
         # For a session outside the first folder, the panel would silently start a new conversation.
-        place = Workspace(workspace.folders[:1]).place(run.cwd)
+        place = Workspace(follower.workspace.folders[:1]).place(run.cwd)
         if listing.entry and place and place.relation == "root":
             found["panel"] = PanelLink(extension=panel.extension, link=panel.link.format(id=listing.id))
-    command, cwd = listing.source.resume(listing.id), listing.summary.cwd
-    if command and cwd and listing.entry and not listing.running:
-        found["resume"] = Resume(command=command, cwd=workspace.moved(cwd) if is_local(cwd) else "")
+    if run and run.attach:
+        found["attach"] = await _launch(list(run.attach), listing, follower)
+    elif (command := listing.source.resume(listing.id)) and listing.entry and not listing.running:
+        found["resume"] = await _launch(command, listing, follower)
     return found
+
+
+async def _launch(command: list[str], listing: Listing, follower: Follower) -> Resume:
+    workspace = follower.workspace
+    last = await follower.scanners[listing.source].thread.run(last_folder(listing, workspace), urgent=True)
+    start = await asyncio.to_thread(start_of, last or "", workspace)
+    return Resume(
+        command=command,
+        env=listing.source.environment(),
+        recorded=one_line(clean(start.recorded), _LONGEST_PATH),
+        cwd=start.folder,
+        choices=start.choices,
+    )

@@ -11,6 +11,7 @@ from .protocol import Row, SessionInfo
 
 ROW = 240
 _CACHED_LABEL = 2000
+_LONG_LABEL = 600
 
 
 def row(turn: Turn, work_revision: object, renderer: TextRenderer) -> Row:
@@ -62,6 +63,11 @@ def label(text: str) -> str:
 @lru_cache(maxsize=8192)
 def _cached_label(text: str) -> str:
     return TextRenderer().line(text)
+
+
+@lru_cache(maxsize=4096)
+def long_label(text: str) -> str:
+    return TextRenderer().line(text, _LONG_LABEL)
 
 
 def cleaned(texts: list[str]) -> list[str]:

@@ -3,17 +3,20 @@
 import asyncio
 import time
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from ..live.scanner import Scanner
-from ..model.jobs import Job
+from ..model.errors import UnreadableError
+from ..model.jobs import Job, in_one_slice
 from ..model.matcher import Matcher
 from ..render.plain import clean
 from ..render.text import TextRenderer
 from ..sessions.hits import Query, Trouble, spellings
-from ..sessions.search import Found, Progress, Search
+from ..sessions.recall import Recalled
+from ..sessions.search import Event, Found, Progress, Search
 from .file_views import notes_on
-from .protocol import HitInfo, Hits, Searched, SearchParams
+from .protocol import HitInfo, Hits, InputParams, Searched, SearchParams
 from .rows import label, millis
 from .service import Service
 
@@ -24,7 +27,7 @@ _PROGRESS_STEP = 0.02
 
 
 class _Batch(NamedTuple):
-    found: list[Found]
+    found: list[Found | Recalled]
     troubles: list[str]
     progress: Progress | None
     is_last: bool
@@ -64,14 +67,14 @@ async def search(service: Service, params: SearchParams) -> Searched:
     return result
 
 
-def _next_batch(events: Iterator[Found | Trouble | Progress | None], room: int | None) -> Job[_Batch]:
+def _next_batch(events: Iterator[Event], room: int | None) -> Job[_Batch]:
     """What a search finds in a few milliseconds. It stops at one hit more than there is room for."""
-    found: list[Found] = []
+    found: list[Found | Recalled] = []
     troubles: list[str] = []
     progress = None
     deadline = time.perf_counter() + _BATCH_SECONDS
     for event in events:
-        if isinstance(event, Found):
+        if isinstance(event, Found | Recalled):
             found.append(event)
         elif isinstance(event, Trouble):
             troubles.append(clean(event.message))
@@ -83,10 +86,14 @@ def _next_batch(events: Iterator[Found | Trouble | Progress | None], room: int |
     return _Batch(found, troubles, progress, is_last=True)
 
 
-def _hit_infos(found: list[Found], query: str) -> list[HitInfo]:
+def _hit_infos(found: list[Found | Recalled], query: str) -> list[HitInfo]:
     renderer = TextRenderer(query=query)
     infos = []
-    for listing, hit in found:
+    for item in found:
+        if isinstance(item, Recalled):
+            infos.append(_input_info(item, renderer))
+            continue
+        listing, hit = item
         snippet = renderer.snippet(hit.text)
         info = HitInfo(
             session=listing.id,
@@ -104,3 +111,30 @@ def _hit_infos(found: list[Found], query: str) -> list[HitInfo]:
             info["notes"] = notes_on(hit.change)
         infos.append(info)
     return infos
+
+
+def _input_info(recalled: Recalled, renderer: TextRenderer) -> HitInfo:
+    item = recalled.input
+    snippet = renderer.snippet(item.text)
+    return HitInfo(
+        session=label(item.session),
+        agent=recalled.source.label,
+        title=recalled.mark,
+        lastActive=millis(item.time),
+        turn="",
+        number=0,
+        time=millis(item.time) or None,
+        snippet=snippet,
+        marks=[list(span) for span in renderer.matcher.spans(snippet)],
+        input=InputParams(source=recalled.source.agent, at=item.at, time=millis(item.time)),
+    )
+
+
+async def input_text(service: Service, params: InputParams) -> str:
+    """The whole of an input that a search found in a history."""
+    for source, scanner in service.follower.scanners.items():
+        if source.agent == params["source"]:
+            item = await scanner.thread.run(in_one_slice(partial(source.input_at, params["at"])), urgent=True)
+            if item and millis(item.time) == params["time"]:
+                return await asyncio.to_thread(TextRenderer().text, item.text)
+    raise UnreadableError("that input is no longer in the history")

@@ -28,10 +28,10 @@ from ..model.errors import RefusalError, UnreadableError, describe
 from ..model.version import VERSION
 from ..render.plain import clean
 from ..sessions.diagnosis import machine
-from ..sources import check_agents
 from .handlers import HANDLERS
 from .protocol import PREFIX, REQUESTS, Options
 from .service import Service
+from .settings import checked
 
 log = logging.getLogger(__name__)
 _LEVELS = {logging.ERROR: types.MessageType.Error, logging.WARNING: types.MessageType.Warning}
@@ -78,7 +78,7 @@ class _Protocol(LanguageServerProtocol):
                     types.WorkspaceFolder(item["uri"], item["name"]) for item in params.get("workspaceFolders") or ()
                 ]
                 if not folders and (root := params.get("rootUri")):
-                    folders = [types.WorkspaceFolder(root, "root")]
+                    folders = [types.WorkspaceFolder(root, "")]
                 slim = types.InitializeParams(
                     capabilities=types.ClientCapabilities(),
                     initialization_options=params.get("initializationOptions"),
@@ -94,15 +94,16 @@ class _Server(LanguageServer):
         self.service = Service(lambda name, params: self.protocol.notify(PREFIX + name, params))
         self.options = Options()
         self.first_settings: object = {}
+        self._complaints: list[str] = []
 
     def handler(self, name: str) -> Callable[[dict[str, Any]], Awaitable[object]]:
         async def handle(params: dict[str, Any]) -> object:
             try:
-                checked: object = _converter.structure(params, REQUESTS[name][0])
+                given: object = _converter.structure(params, REQUESTS[name][0])
             except Exception:
                 raise JsonRpcInvalidParams(f"the parameters of {name} are malformed") from None
             try:
-                return await HANDLERS[name](self.service, checked)
+                return await HANDLERS[name](self.service, given)
             except (UnreadableError, RefusalError) as error:
                 raise JsonRpcException(clean(str(error)), types.LSPErrorCodes.RequestFailed.value) from None
             except Exception as error:
@@ -114,16 +115,15 @@ class _Server(LanguageServer):
         return handle
 
     def configure(self, settings: object = None) -> None:
-        try:
-            options = self.options if settings is None else _converter.structure(settings, Options)
-            check_agents([*options.get("sources", ()), *options.get("locations", ())])
-            self.options = options
-        except Exception as error:
-            reason = error if isinstance(error, RefusalError) else "one has a value of the wrong type"
-            message = f"Session Outline cannot use its settings: {reason}"
-            self.window_show_message(types.ShowMessageParams(types.MessageType.Error, message))
-        paths = (to_fs_path(folder.uri) for folder in self.workspace.folders.values())
-        self.service.configure([path for path in paths if path], self.options)
+        if settings is not None:
+            self.options, complaints = checked(settings)
+            for complaint in complaints:
+                if complaint not in self._complaints:
+                    message = f"Session Outline: {complaint}"
+                    self.window_show_message(types.ShowMessageParams(types.MessageType.Error, message))
+            self._complaints = complaints
+        names = {to_fs_path(folder.uri): folder.name for folder in self.workspace.folders.values()}
+        self.service.configure({path: name for path, name in names.items() if path}, self.options)
 
     def report_server_error(self, error: Exception, source: object) -> None:
         """A request's failure is in its reply. pygls would also pop it up."""

@@ -5,16 +5,19 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from ..live.follower import Follower
+from ..live.follower import Follower, Handover
 from ..model.jobs import Job
 from ..sessions.catalogue import Listing
 from ..sessions.open_session import OpenSession
 from ..sources import open_sources
 from ..sources.interface import Source
-from ..system.workspace import Workspace
+from ..system.workspace import Workspace, absolute
 from . import protocol as wire
+from .attention import Attention
+from .board import Board
+from .doing import Doings
 from .feed import Feed
-from .rows import millis, session_info
+from .routes import Terminals
 
 T = TypeVar("T")
 SIDEBAR = "sidebar"
@@ -27,29 +30,49 @@ class Service:
         self.follower: Follower
         self._options: wire.Options | None = None
         self._feeds: dict[str, Feed] = {}
-        self._attention: wire.Attention | None = None
+        self.terminals = Terminals()
+        self.doings: Doings
+        self._attention: Attention
+        self._board: Board
 
-    def configure(self, folders: list[str], options: wire.Options) -> None:
-        workspace = Workspace(folders, options.get("previousPaths", ()))
-        log.info("Workspace: %s", ", ".join(root.path for root in workspace.roots) or "no folder")
+    def configure(self, folders: dict[str, str], options: wire.Options) -> None:
+        """`folders` has the name of each path."""
         old, self._options = self._options, options
+        worktrees = self.follower.workspace.worktrees if old is not None else []
+        workspace = Workspace(folders, options.get("previousPaths", ()), options.get("folderPreviousPaths"), worktrees)
+        log.info("Workspace: %s", ", ".join(root.path for root in workspace.roots) or "no folder")
+        self.terminals.workspace, self.terminals.trusted = workspace, options.get("trusted", False)
         if old is None:
-            self._start(workspace, options, options.get("pinned"))
+            self._start(workspace, options, _handover_in(options))
         elif all(old.get(key) == options.get(key) for key in ("sources", "locations", "trusted")):
             self.follower.set_workspace(workspace)
         else:
-            feeds = list(self._feeds.values())
-            for feed in feeds:
-                feed.close()
-            self.follower.close()
-            self._start(workspace, options, self.follower.pinned)
-            for feed in feeds:
-                self._open_view(feed.view, feed.session)
+            self._start_again(workspace, options)
+        self._board.names = {absolute(path): name for path, name in folders.items()}
+        self._board.updates.trigger()
 
-    def _start(self, workspace: Workspace, options: wire.Options, pinned: str | None) -> None:
+    def _start(self, workspace: Workspace, options: wire.Options, handover: Handover) -> None:
         sources = open_sources(options.get("sources"), options.get("locations"), options.get("trusted", False))
-        self.follower = Follower(sources, workspace, pinned, listener=self)
+        follower = self.follower = Follower(sources, workspace, handover, listener=self)
         self._feeds = {SIDEBAR: self._new_feed(SIDEBAR, None)}
+        self.doings = Doings(lambda source: follower.scanners[source].thread, self._update_lists)
+        self._attention = Attention(follower, self.doings, self.terminals, self.notify)
+        self._board = Board(follower, self.doings, partial(self.notify, "board"))
+
+    def _start_again(self, workspace: Workspace, options: wire.Options) -> None:
+        feeds, board = list(self._feeds.values()), self._board.params
+        for feed in feeds:
+            feed.close()
+        for part in (self._board, self._attention, self.doings, self.follower):
+            part.close()
+        self._start(workspace, options, self.follower.handover())
+        for feed in feeds:
+            self._open_view(feed.view, feed.session)
+        self._board.open(board)
+
+    def _update_lists(self) -> None:
+        self._attention.updates.trigger()
+        self._board.updates.trigger()
 
     def _new_feed(self, view: str, session: str | None) -> Feed:
         return Feed(view, session, self.follower, partial(self.notify, "change"))
@@ -75,20 +98,19 @@ class Service:
     def files_may_have_changed(self, source: Source | None) -> None:
         for feed in self._feeds.values():
             feed.wake(source)
+        self.doings.wake(source)
+        self._board.wake(source)
 
     def sessions_changed(self) -> None:
         self.files_may_have_changed(None)
         self.notify("sessionsChanged", wire.Nothing())
-        waiting = [listing for listing in self.follower.listings if listing.needs_user]
-        waiting.sort(key=lambda listing: listing.run.since if listing.run else 0)
-        attention = wire.Attention(waiting=list(map(session_info, waiting)), shown=self.follower.shown)
-        if attention != self._attention:
-            self._attention = attention
-            self.notify("attention", attention)
+        self._update_lists()
 
     def wait_began(self, listing: Listing) -> None:
-        acted = listing.run.acted if listing.run else None
-        self.notify("wait", wire.Wait(session=session_info(listing), actedAt=millis(acted)))
+        self._attention.wait_began(listing)
+
+    def turn_ended(self, listing: Listing, seconds: float) -> None:
+        self._attention.turn_ended(listing, seconds)
 
     # Requests.
 
@@ -108,5 +130,31 @@ class Service:
     async def pin(self, params: wire.Pin) -> None:
         self.follower.pin(params["session"])
 
+    async def show(self, params: wire.SessionParams) -> str | None:
+        """Returns the pin, as it is afterwards."""
+        await self.follower.ready.wait()
+        self.follower.show(params["session"])
+        return self.follower.pinned
+
+    async def open_board(self, params: wire.BoardParams) -> None:
+        self._board.open(params)
+
+    async def close_board(self, _: wire.Nothing) -> None:
+        self._board.open(None)
+
+    async def set_terminals(self, params: wire.TerminalList) -> None:
+        self.terminals.processes = params["processes"]
+        self._attention.terminals_changed()
+
     async def reading(self, params: wire.Reading) -> None:
         self.follower.set_reading(params["reading"])
+
+
+def _handover_in(options: wire.Options) -> Handover:
+    shown, memory = options.get("shown"), options.get("memory", {})
+    return Handover(
+        pinned=options.get("pinned"),
+        shown=(shown["session"], shown["at"] / 1000) if shown else None,
+        working=memory.get("working", []),
+        worktree_sessions=memory.get("worktrees", []),
+    )

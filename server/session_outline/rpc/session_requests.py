@@ -7,6 +7,7 @@ from typing import TypeVar
 from ..live.job_thread import JobThread
 from ..model.errors import UnreadableError
 from ..model.jobs import Job, in_one_slice
+from ..model.screen_text import answer_on_screen
 from ..render.facts import prompt_line
 from ..render.plain import clean
 from ..render.text import TextRenderer
@@ -16,7 +17,7 @@ from ..sessions.open_session import OpenSession
 from . import protocol as wire
 from . import routes
 from .activity import in_one_line, load_activity
-from .rows import cleaned, label, millis, session_info
+from .rows import cleaned, label, long_label, millis
 from .service import Service
 
 T = TypeVar("T")
@@ -36,8 +37,10 @@ async def sessions(service: Service, params: wire.ListSessions) -> wire.SessionL
         ]
         listings = newest_first(listing for of_source in await asyncio.gather(*jobs) for listing in of_source)
     infos = []
-    for listing in sorted(listings, key=lambda listing: (not listing.needs_user, not listing.running)):
-        infos.append(info := session_info(listing))
+    for listing in sorted(listings, key=lambda listing: (not listing.asks, not listing.running)):
+        infos.append(info := service.doings.info(listing))
+        if info["title"].endswith("…"):
+            info["longTitle"] = long_label(listing.summary.title)
         if listing.id in doing:
             info["activity"] = doing[listing.id]
         if len(infos) % 100 == 0:
@@ -60,7 +63,7 @@ def _look_closer(listings: list[Listing], doing: dict[str, str]) -> Job[list[Lis
     return titled
 
 
-async def preview(service: Service, params: wire.SessionParams) -> wire.Preview:
+async def preview(service: Service, params: wire.PreviewParams) -> wire.Preview:
     size = (await service.follower.find(params["session"])).stamp.size
 
     def describe(session: OpenSession) -> wire.Preview:
@@ -69,9 +72,12 @@ async def preview(service: Service, params: wire.SessionParams) -> wire.Preview:
             return wire.Preview(title=title, first="", last="", prompts=0, start=None, size=size)
         prompts = [turn for turn in turns if turn.kind == "prompt"] or turns
         first, last = (prompt_line(turn, TextRenderer(), _PREVIEW_LINE) for turn in (prompts[0], prompts[-1]))
-        return wire.Preview(
+        found = wire.Preview(
             title=title, first=first, last=last, prompts=len(turns), start=millis(turns[0].time) or None, size=size
         )
+        if params.get("answer") and (answer := prompts[-1].answer):
+            found["answer"] = answer_on_screen(TextRenderer().line(answer, _PREVIEW_LINE))
+        return found
 
     return await service.with_session(params["session"], lambda session: in_one_slice(lambda: describe(session)))
 
@@ -79,14 +85,14 @@ async def preview(service: Service, params: wire.SessionParams) -> wire.Preview:
 async def locate(service: Service, params: wire.Locate) -> str | None:
     follower = service.follower
     await follower.ready.wait()
-    session = routes.locate(follower.listings, params)
+    session = await service.terminals.locate(follower.listings, params)
     if session and params.get("follow"):
         follower.focus(session)
     return session
 
 
 async def route(service: Service, params: wire.SessionParams) -> wire.Route:
-    return routes.route(await service.follower.find(params["session"]), service.follower.workspace)
+    return await routes.route(await service.follower.find(params["session"]), service.follower, service.terminals)
 
 
 async def diagnose(service: Service, _: wire.Nothing) -> str:

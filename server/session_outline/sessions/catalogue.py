@@ -3,7 +3,9 @@
 import os
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -11,7 +13,7 @@ from ..model.errors import NoSessionError, UnreadableError, describe
 from ..model.jobs import Job, finish
 from ..model.session import Run, Status, Summary
 from ..sources import open_file
-from ..sources.interface import Discovery, Entry, Source
+from ..sources.interface import Discovery, Entry, Retention, Source
 from ..system.files import Stamp
 from ..system.future_times import FutureTimes, is_ahead
 from ..system.workspace import Place, Workspace
@@ -23,6 +25,7 @@ from .status import SILENT_WORK, runs_by_session, status_of
 _RETRY = 10.0
 """Seconds before an unchanged file that could not be read is tried again."""
 _NO_FILE = Stamp(0, 0)
+_GLANCED = 8
 
 
 class Listing(NamedTuple):
@@ -58,8 +61,9 @@ class Listing(NamedTuple):
         return self.status in ("working", "waiting", "idle")
 
     @property
-    def needs_user(self) -> bool:
-        return self.status == "waiting" and self.run is not None and self.run.needs_user and not self.remote
+    def asks(self) -> bool:
+        """It waits for a permission or an answer."""
+        return self.status == "waiting" and self.run is not None and self.run.needs_user
 
     @property
     def scripted(self) -> bool:
@@ -96,6 +100,10 @@ class Contents:
     """Where a new session would appear."""
     passed_over: int = 0
     """Files that were found but are not sessions of this workspace."""
+    missing_store: str | None = None
+    """It is among the troubles too."""
+    retention: Retention | None = None
+    has_registry: bool = False
     prefix: str = ""
     """Only the ids that begin with it were looked at."""
     begun: float | None = None
@@ -105,6 +113,10 @@ class Contents:
 
     def get(self, id: str) -> Listing | None:
         return self.listings.get(self.newest_ids.get(id, id))
+
+    @cached_property
+    def running(self) -> list[str]:
+        return [id for id, listing in self.listings.items() if listing.running]
 
 
 class _Failure(NamedTuple):
@@ -155,6 +167,20 @@ class SourceCatalogue:
             return (yield from self.refresh(known.prefix))
         return known
 
+    def glance(self) -> Contents:
+        """The contents with today's statuses, from a look at the registry and at the few sessions that may run."""
+        known = self.contents
+        runs, now = runs_by_session(self.source.runs()), time.time()
+        likely = {*islice(known.listings, _GLANCED), *(runs or ()), *known.running}
+        changed = {}
+        for old in filter(None, map(known.listings.get, likely)):
+            if old.entry:
+                old.entry.notice_growth()
+                new = self._listing(old.entry, runs, now)
+                if new and (new.status, new.run) != (old.status, old.run):
+                    changed[old.id] = new._replace(prompted=old.prompted)
+        return replace(known, listings=known.listings | changed) if changed else known
+
     def discover(self) -> Job[Discovery]:
         """The entries that may be its sessions. No transcript is read."""
         return self.source.discover(self.workspace, self.all_projects)
@@ -178,13 +204,18 @@ class SourceCatalogue:
         newest_ids = self._join_continued(found, entries, runs, now)
         listings = yield from _with_prompt_times(newest_first(found.values()), self._future_times)
         failed = [entry for entry in entries if entry in self._failures] if self._failures else []
+        missing = self.source.missing_store()
+        troubles = [missing, *discovery.troubles] if missing else discovery.troubles
         return Contents(
             listings={listing.id: listing for listing in listings},
             unreadable={entry.id: self._failures[entry].reason for entry in failed},
-            troubles=[*discovery.troubles, *(self._failures[entry].reason for entry in failed)],
+            troubles=[*troubles, *(self._failures[entry].reason for entry in failed)],
             looked=discovery.looked,
             folders=discovery.folders,
             passed_over=passed_over,
+            missing_store=missing,
+            retention=discovery.retention,
+            has_registry=runs is not None,
             prefix=prefix,
             begun=begun,
             newest_ids=newest_ids,

@@ -3,6 +3,7 @@
 import os
 import platform
 import sys
+import time
 from collections import Counter
 from typing import TypedDict
 
@@ -11,6 +12,7 @@ from ..model.jobs import Job
 from ..model.session import USED, ignored, problem
 from ..model.version import VERSION
 from .catalogue import SourceCatalogue
+from .expiry import expires_soon
 from .open_session import OpenSession
 
 
@@ -26,6 +28,7 @@ class SessionReport(TypedDict):
     path: str
     status: str
     turns: int
+    expires_soon: bool
     lines: Lines
 
 
@@ -35,6 +38,8 @@ class SourceReport(TypedDict):
     looked: list[str]
     troubles: list[str]
     passed_over: int
+    retention: str | None
+    """When the agent deletes sessions, and how to keep them."""
     lines: Lines
     sessions: list[SessionReport]
 
@@ -56,7 +61,14 @@ def examine(catalogue: SourceCatalogue) -> Job[SourceReport]:
         ledger += outline.ledger
         turns, lines = len(outline.turns), _lines(outline.ledger)
         sessions.append(
-            SessionReport(id=listing.id, path=listing.entry.path, status=listing.status, turns=turns, lines=lines)
+            SessionReport(
+                id=listing.id,
+                path=listing.entry.path,
+                status=listing.status,
+                turns=turns,
+                expires_soon=expires_soon(listing, time.time()),
+                lines=lines,
+            )
         )
     source = catalogue.source
     return SourceReport(
@@ -65,6 +77,7 @@ def examine(catalogue: SourceCatalogue) -> Job[SourceReport]:
         looked=contents.looked,
         troubles=troubles,
         passed_over=contents.passed_over,
+        retention=contents.retention.advice if contents.retention else None,
         lines=_lines(ledger),
         sessions=sessions,
     )
@@ -90,6 +103,10 @@ def as_text(folders: list[str], reports: list[SourceReport]) -> str:
         counts = report["lines"]
         lines += ["", report["label"], *(f"  Looked in {place}" for place in report["looked"])]
         lines.append(f"  Sessions: {len(report['sessions'])}")
+        if expiring := sum(session["expires_soon"] for session in report["sessions"]):
+            lines.append(f"  With under a week left: {expiring}")
+        if report["retention"]:
+            lines.append(f"  {report['retention']}")
         if report["passed_over"]:
             lines.append(
                 f"  Passed over: {report['passed_over']} (no prompt, a subagent's, a copy or another folder's)"

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from .catalogue import Listing, SourceCatalogue, merge
 from .hits import Hit, Query, Trouble, hits_in
+from .recall import Recall, Recalled
 from .search_texts import SearchTexts
 
 Results = Iterable[Hit | Trouble | None]
@@ -24,6 +25,9 @@ class Progress(NamedTuple):
     total: int
 
 
+Event = Found | Recalled | Trouble | Progress | None
+
+
 class Search:
     """One query. It may be run on all sources in turn, or on each from its own thread."""
 
@@ -31,11 +35,15 @@ class Search:
         """`catalogues` are all that might hold the original of a copied session."""
         self._query, self._catalogues, self._since = query, catalogues, since
         self._seen: set[str] = set()
+        self._recall = Recall(query.matcher, since)
 
     def run(
         self, among: list[SourceCatalogue], kept: SearchTexts | None = None, mapper: Mapper = map
-    ) -> Iterator[Found | Trouble | Progress | None]:
-        """Newest first, with None after each slice. `mapper` may spread the sessions over processes."""
+    ) -> Iterator[Event]:
+        """Newest first, and then what only a history has. None follows each slice.
+
+        `mapper` may spread the sessions over processes.
+        """
         contents = []
         for catalogue in among:
             contents.append((yield from catalogue.refresh()))
@@ -49,12 +57,14 @@ class Search:
             for result in results:
                 if not isinstance(result, Hit):
                     yield result
-                elif self._is_new(listing, result):
-                    yield Found(listing, result)
-                else:
-                    yield None
+                    continue
+                self._recall.note(listing, result)
+                yield Found(listing, result) if self._is_new(listing, result) else None
             done += listing.stamp.size + 1
             yield Progress(done, total)
+        if self._query.matcher and not self._query.paths:
+            for catalogue in among:
+                yield from self._recall.among(catalogue)
 
     def _is_wanted(self, listing: Listing) -> bool:
         if listing.is_copy:

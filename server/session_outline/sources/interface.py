@@ -12,7 +12,7 @@ from typing import ClassVar, NamedTuple
 from ..model.edits import Edit
 from ..model.errors import ReplacedError, UnreadableError
 from ..model.jobs import Job, in_one_slice
-from ..model.matcher import texts_of, texts_on_screen
+from ..model.matcher import Matcher, texts_of, texts_on_screen
 from ..model.paths import has_name
 from ..model.records import Record
 from ..model.screen_text import answer_on_screen
@@ -165,7 +165,17 @@ class Entry(ABC):
     def folder(self, workspace: Workspace) -> str | None:
         """The directory that ties it to the workspace, if any does. Usually the recorded one."""
         summary = self.summary()
-        return summary.cwd if summary and summary.cwd and workspace.place(summary.cwd) else None
+        return summary.cwd if summary and summary.cwd and workspace.place(summary.cwd, summary.branch) else None
+
+    def home(self, workspace: Workspace) -> Job[str | None]:
+        """The directory in which it would go on."""
+        del workspace
+        summary = yield from in_one_slice(self.summary)
+        return summary.cwd if summary else None
+
+    def notice_growth(self) -> None:
+        """Bring `stamp` up to date if the session has grown, where that is cheap."""
+        return
 
     @abstractmethod
     def reader(self) -> Reader:
@@ -183,6 +193,34 @@ class Setup(NamedTuple):
     def root(self, variable: str | None, usual: str) -> str:
         """The store's folder: the user's choice, else the agent's own variable, else the usual place."""
         return absolute(self.location or (variable and os.environ.get(variable)) or usual)
+
+    def environment(self, variable: str, usual: str) -> dict[str, str | None]:
+        """What makes the agent use that store. Naming the usual place can move its other files, so it is unset."""
+        if not self.location and not os.environ.get(variable):
+            return {}
+        root = self.root(variable, usual)
+        return {variable: None if root == absolute(usual) and not os.environ.get(variable) else root}
+
+
+class Retention(NamedTuple):
+    """An agent deletes a session this long after its last write."""
+
+    days: int
+    advice: str
+    """Says so, and how to change it."""
+
+
+class Input(NamedTuple):
+    """Something that the user typed, from a history that the agent keeps apart from its transcripts."""
+
+    at: int
+    """Its place in that history."""
+    session: str
+    folder: str
+    time: float | None
+    text: str
+    parts: tuple[str, ...]
+    """The text without what only stands for a paste or an image."""
 
 
 class Panel(NamedTuple):
@@ -202,6 +240,7 @@ class Discovery(NamedTuple):
     """What it could not read."""
     folders: tuple[str, ...] = ()
     """Where a new session would appear."""
+    retention: Retention | None = None
 
 
 class Source(ABC):
@@ -239,6 +278,27 @@ class Source(ABC):
     def resume(self, session: str) -> list[str] | None:
         """The program and arguments that resume a session, if there are any and the id is well-formed."""
         del session
+        return None
+
+    def environment(self) -> dict[str, str | None]:
+        """The variables that the agent needs to find this store. None unsets one."""
+        return {}
+
+    def inputs(
+        self, matcher: Matcher, wanted: Callable[[str], bool], is_stored: Callable[[str], bool]
+    ) -> Job[list[Input]]:
+        """Those that match, oldest first. `wanted` is asked of a directory, and `is_stored` of a session's id."""
+        del matcher, wanted, is_stored
+        return in_one_slice(list)
+
+    def input_at(self, position: int) -> Input | None:
+        del position
+        return None
+
+    def missing_store(self) -> str | None:
+        """Says so if the user has named a store that is not there. An agent that is not installed is no trouble."""
+        if self.setup.location and not os.path.isdir(folder := absolute(self.setup.location)):
+            return f"the location for {self.label}, {folder}, is not a folder that exists"
         return None
 
     def adopt(self, path: str, records: list[Record]) -> Entry | None:

@@ -58,18 +58,44 @@ def lineage(pid: int) -> list[int]:
     return chain
 
 
+def program_of(pid: int) -> str:
+    """The file that a process runs. Empty if that cannot be seen."""
+    if sys.platform == "linux":
+        try:
+            return os.readlink(f"/proc/{pid}/exe").removesuffix(" (deleted)")
+        except OSError:
+            return ""
+    return str(_ask_psutil(pid, "exe") or "")
+
+
+def variable_of(pid: int, name: str) -> str:
+    """One variable of the environment with which a process started. Empty if that cannot be seen."""
+    if sys.platform == "linux":
+        try:
+            with open(f"/proc/{pid}/environ", "rb") as file:
+                pairs = (os.fsdecode(item).partition("=") for item in file.read().split(b"\0"))
+        except OSError:
+            return ""
+        return next((value for key, _, value in pairs if key == name), "")
+    return str((_ask_psutil(pid, "environ") or {}).get(name, ""))
+
+
 def _parent(pid: int) -> int:
     if sys.platform == "linux":
         try:
             return int(_stat(pid)[1])
         except (OSError, ValueError, IndexError):
             return 0
+    return int(_ask_psutil(pid, "ppid") or 0)
+
+
+def _ask_psutil(pid: int, method: str) -> Any:
     if (psutil := _psutil()) is None:
-        return 0
+        return None
     try:
-        return int(psutil.Process(pid).ppid())
+        return getattr(psutil.Process(pid), method)()
     except (psutil.Error, OSError):
-        return 0
+        return None
 
 
 def _stat(pid: int) -> list[str]:

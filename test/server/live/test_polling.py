@@ -33,7 +33,7 @@ def test_polling_goes_on_after_an_exception(monkeypatch, caplog):
     monkeypatch.setattr(Workspace, "refreshed", fail)
 
     async def follow():
-        following = follower.Follower(open_sources(), Workspace([CWD]), None, listener)
+        following = follower.Follower(open_sources(), Workspace([CWD]), follower.Handover(), listener)
         async with asyncio.timeout(20):
             while listener.polls < 3 or len(looks) < 3:
                 await asyncio.sleep(0.01)

@@ -156,3 +156,11 @@ def test_sessions_sort_by_their_latest_message_and_not_by_file_time(machine):
     older.title("Late").save()
     os.utime(newer.path, (0, 0))
     assert machine.ids() == [newer.id, older.id]
+
+
+@pytest.mark.parametrize("began", ["/elsewhere", CWD + "-other"])
+def test_a_session_that_was_resumed_here_is_listed_though_it_is_filed_elsewhere(machine, began):
+    session = machine.session("Began elsewhere", cwd=began)
+    assert machine.ids() == []
+    machine.agent(session.id)
+    assert [listing.summary.title for listing in machine.listings()] == ["Began elsewhere"]

@@ -20,7 +20,7 @@ from . import heads
 from .background import BackgroundJob, background_job
 from .edits import EDIT_MARKS, edits_in_line
 from .files import SessionFiles
-from .folders import is_filed_under, may_be_named
+from .folders import is_filed_under, last_recorded_under, may_be_named
 from .outline import ClaudeParser
 from .reader import ClaudeReader
 from .subagent_files import SubagentFiles
@@ -48,6 +48,8 @@ class ClaudeEntry(FileEntry):
         self._opened = False
         """Whether the first prompt has been seen. A session can begin with commands."""
         self._title_is_exact = False
+        self.resumed_in: str | None = None
+        """Where an agent has been seen to run it."""
         self._scheduled: set[str] = set()
         """Texts that the program sent by itself. In the queue they look typed."""
         self._saw_marker = False
@@ -178,12 +180,23 @@ class ClaudeEntry(FileEntry):
         summary = self.summary()
         if recorded := super().folder(workspace):
             return recorded
+        if summary and self.resumed_in and workspace.place(self.resumed_in):
+            return self.resumed_in
         # A folder's name is ambiguous only among directories that are encoded alike. A session that was
         # recorded anywhere else was moved or linked here, by Claude Code or by the user.
         name = os.path.basename(os.path.dirname(self.path))
         if summary is None or (summary.cwd and may_be_named(summary.cwd, name)):
             return None
         return next((root.path for root in workspace.roots if is_filed_under(root.path, name)), None)
+
+    def home(self, workspace: Workspace) -> Job[str | None]:
+        """Claude Code files a transcript under the directory in which it goes on, and moves it along with that."""
+        recorded = yield from super().home(workspace)
+        name = os.path.basename(os.path.dirname(self.path))
+        if recorded and may_be_named(recorded, name):
+            return recorded
+        known = next((root.path for root in workspace.roots if is_filed_under(root.path, name)), None)
+        return known or (yield from last_recorded_under(name, self.path)) or recorded
 
 
 def _take_titles(lines: Iterable[bytes], titles: Titles) -> None:

@@ -4,6 +4,10 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from ...model.jobs import Job
+from ...model.records import decode, string
+from ...system.files import open_regular
+from ...system.lines import backward
 from ...system.workspace import Workspace
 
 _MAX_NAME = 200
@@ -31,6 +35,18 @@ def is_filed_under(path: str, name: str) -> bool:
 def may_be_named(path: str, name: str) -> bool:
     """Whether `name` could be this directory's folder, given that older versions hashed long names otherwise."""
     return any(name.lower()[:_MAX_NAME] == spelling[:_MAX_NAME] for spelling in _spellings(path))
+
+
+def last_recorded_under(name: str, transcript: str) -> Job[str | None]:
+    """The last directory in a transcript whose folder has that name."""
+    with open_regular(transcript) as (file, stamp):
+        for _, line in backward(file, 0, stamp.size):
+            record = decode(line) or {}
+            directory = string(record.get("relocatedCwd")) or string(record.get("cwd"))
+            if directory and may_be_named(directory, name):
+                return directory
+            yield
+    return None
 
 
 def why_candidate(name: str, workspace: Workspace) -> str | None:

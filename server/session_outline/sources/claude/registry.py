@@ -74,4 +74,16 @@ def _run(record: Record) -> Run:
         host="script" if entrypoint.startswith("sdk") else "editor" if entrypoint == "claude-vscode" else "terminal",
         waiting_for=waiting_for,
         needs_user=waiting_for not in (None, "dialog open"),
+        attach=_attach_command(record),
+        title=string(record.get("name")) if _was_prompted(record) else "",
     )
+
+
+def _attach_command(record: Record) -> tuple[str, ...]:
+    job = string(record.get("jobId"))
+    return ("claude", "attach", job) if record.get("kind") == "bg" and SESSION_ID.fullmatch(job) else ()
+
+
+def _was_prompted(record: Record) -> bool:
+    """Since the session began. The same process may have had another before a `/clear`."""
+    return (moment(record.get("promptedAt")) or 0.0) > (moment(record.get("sessionSince")) or 0.0)

@@ -1,21 +1,26 @@
 """Finding Claude Code's sessions."""
 
 import os
+from collections.abc import Callable
 from weakref import WeakValueDictionary
 
 from ...model.jobs import Job
+from ...model.matcher import Matcher
 from ...model.records import Record
 from ...model.session import Run
 from ...system.files import open_regular
 from ...system.folders import scan, stamp_inside
 from ...system.lines import Lines
 from ...system.workspace import Workspace
-from ..interface import Discovery, Entry, Panel, Reader, Setup, Source
+from ..interface import Discovery, Entry, Input, Panel, Reader, Setup, Source
 from .continued import ContinuedEntry
 from .entry import ClaudeEntry
 from .folders import why_candidate
+from .guests import Guests
+from .history import History
 from .reader import ClaudeReader
 from .registry import SESSION_ID, Registry
+from .retention import RetentionSetting
 
 
 class ClaudeSource(Source):
@@ -28,6 +33,8 @@ class ClaudeSource(Source):
         self._root = setup.root("CLAUDE_CONFIG_DIR", "~/.claude")
         self._projects = os.path.join(self._root, "projects")
         self._registry = Registry(os.path.join(self._root, "sessions"))
+        self._guests = Guests(self._entry)
+        self._retention = RetentionSetting(self._root)
         self._entries: WeakValueDictionary[str, ClaudeEntry] = WeakValueDictionary()
         self._joined: WeakValueDictionary[tuple[str, ...], ContinuedEntry] = WeakValueDictionary()
         self._workspace: Workspace | None = None
@@ -44,7 +51,7 @@ class ClaudeSource(Source):
         projects = scan(self._projects, troubles)
         looked = [f"{self._projects} ({f'folders: {len(projects)}' if projects else 'missing or empty'})"]
         folders: list[str] = []
-        entries: list[Entry] = []
+        entries: list[ClaudeEntry] = []
         for project in projects:
             if project.name not in reasons:
                 reasons[project.name] = why_candidate(project.name, workspace)
@@ -56,7 +63,9 @@ class ClaudeSource(Source):
                     if entry := self._entry(item):
                         entries.append(entry)
                     yield
-        return Discovery(entries, looked, troubles, tuple(folders))
+        if not all_projects:
+            entries += yield from self._guests.among(projects, self.runs() or [], workspace, entries)
+        return Discovery([*entries], looked, troubles, tuple(folders), self._retention.read())
 
     def _entry(self, item: os.DirEntry[str]) -> ClaudeEntry | None:
         is_session = item.name.endswith(".jsonl") and not item.name.startswith(("agent-", "."))
@@ -86,6 +95,17 @@ class ClaudeSource(Source):
 
     def resume(self, session: str) -> list[str] | None:
         return ["claude", "--resume", session] if SESSION_ID.fullmatch(session) else None
+
+    def environment(self) -> dict[str, str | None]:
+        return self.setup.environment("CLAUDE_CONFIG_DIR", "~/.claude")
+
+    def inputs(
+        self, matcher: Matcher, wanted: Callable[[str], bool], is_stored: Callable[[str], bool]
+    ) -> Job[list[Input]]:
+        return History(self._root).matching(matcher, wanted, is_stored)
+
+    def input_at(self, position: int) -> Input | None:
+        return History(self._root).at(position)
 
     def adopt(self, path: str, records: list[Record]) -> Entry | None:
         del records  # No line marks the format: a transcript can begin with any bookkeeping.

@@ -54,7 +54,7 @@ class CodexEntry(FileEntry):
 
     def folder(self, workspace: Workspace) -> str | None:
         header = self.rollouts[-1].header()
-        return header.cwd if header and header.cwd and workspace.place(header.cwd) else None
+        return header.cwd if header and header.cwd and workspace.place(header.cwd, header.branch) else None
 
     def summary(self) -> Summary | None:
         header = self.rollouts[-1].header()

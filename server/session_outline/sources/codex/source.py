@@ -75,6 +75,9 @@ class CodexSource(Source):
     def resume(self, session: str) -> list[str] | None:
         return ["codex", "resume", session] if is_resumable(session) else None
 
+    def environment(self) -> dict[str, str | None]:
+        return self.setup.environment("CODEX_HOME", "~/.codex")
+
     def adopt(self, path: str, records: list[Record]) -> Entry | None:
         if not path.endswith(".zst") and not (records and is_header(records[0])):
             return None

@@ -10,7 +10,8 @@ from ...model.session import Summary
 from ...system.files import Stamp, open_regular
 from ...system.lines import Lines
 from ...system.tail import Tail
-from ...system.workspace import Workspace, absolute, git_folder
+from ...system.workspace import Workspace, absolute
+from ...system.worktrees import git_folder
 from ..interface import Discovery, Entry, Reader, Setup, Source
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from ...model.errors import UnreadableError
 from ...model.jobs import Job
 from ...model.records import MAX_VALUES, Record, decode, is_too_dense, moment
 from ...model.session import Outline, Summary, Work, ignored, problem
-from ...system.files import Stamp, open_regular
+from ...system.files import Stamp, open_regular, stamp_at
 from ...system.lines import MAX_LINE, NOT_LINES, Batch, Lines, backward, positioned
 from ...system.tail import Bookmark
 from ..interface import Entry, Reader
@@ -211,6 +211,11 @@ class FileEntry(Entry):
 
     def opened(self) -> AbstractContextManager[tuple[BinaryIO, Stamp]]:
         return open_regular(self.path)
+
+    def notice_growth(self) -> None:
+        stamp = stamp_at(self.path)
+        if stamp and stamp.inode == self.stamp.inode and stamp.size > self.stamp.size:
+            self.stamp = stamp
 
     def summary(self) -> Summary | None:
         if self._looked != self.stamp:

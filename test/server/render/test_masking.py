@@ -114,6 +114,40 @@ def test_stays(text):
     assert mask(text) == text
 
 
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "Logged in as shop / `{}`.",
+        "Logged in as `shop` / `{}`.",
+        "I logged in to the admin page as **shop** / **{}**",
+        "logging in as shop:{} works",
+        "Signed in with {}.",
+        "Signed in with shop / {}",
+        "signed in as JohnDoe42 with `{}`",
+        "Authenticated as a@example.com / {}, then left",
+        "We authenticate using '{}'",
+    ],
+)
+def test_a_password_that_someone_signed_in_with(wording):
+    assert mask(wording.format("Tr0ub4dor-horse9")) == wording.format("[masked]")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Logged in as JohnDoe42.",
+        "Logged in to github.com as Octocat99 (keyring)",
+        "Logged in as shop / admin",
+        "Signed in with Google",
+        "Authenticated with OAuth2 and ed25519",
+        "authenticated as acme/deploy2024",
+        "The value is assigned in with Offset16",
+    ],
+)
+def test_who_signed_in_and_how_stays(text):
+    assert mask(text) == text
+
+
 def strings_in(value):
     if isinstance(value, str):
         yield value

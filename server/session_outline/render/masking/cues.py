@@ -12,10 +12,11 @@ NAMES = ("pass", "pw", "secret", "token", "key", "cred", "auth")
 RARE_NAMES = ("_pat", "_pin", "salt", "psk", "mnemonic", "phrase", "senha", "kennwort", "contrase")
 FOREIGN_NAMES = ("пароль", "密码", "密碼", "密钥", "パスワード", "비밀번호")
 PLACES = ("://", "@", "bearer", "identified", "login", "log in", "sign in", "cookie", "_user ", "net user")
+SIGNING_IN = ("logged ", "logging ", "signed ", "signing ", "log in", "sign in", "authenticat")
 CALL, OPTION, FIELDS = "a call with a string", "an option of a command", "fields between colons"
 LONG_WORD, MARKUP = "a long word", "markup"
 
-_SUBSTRINGS = (*NAMES, *PLACES)
+_SUBSTRINGS = tuple(dict.fromkeys((*NAMES, *PLACES, *SIGNING_IN)))
 _SETTINGS = (*_SUBSTRINGS, *RARE_NAMES)
 """The rare names are looked for only in text that could give them a value."""
 _KEY_CHARACTERS = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+/=.~"

@@ -10,7 +10,7 @@ from .cues import Scan, Span
 from .documents import kubernetes_secrets, private_keys, web_keys
 from .keys import generated_keys
 from .markup import shown_forms
-from .nearby import passwords_nearby
+from .nearby import passwords_nearby, passwords_signed_in_with
 from .places import PLACES, cookies, placed_values
 
 Rule = Callable[[Scan], Iterator[Span]]
@@ -19,6 +19,7 @@ _CUES: dict[Rule, set[str]] = {
     named_values: {*cues.NAMES, *cues.RARE_NAMES, *cues.FOREIGN_NAMES},
     placed_values: set(PLACES),
     passwords_nearby: {"pass", "cred", "login", "log in", "sign in"},
+    passwords_signed_in_with: set(cues.SIGNING_IN),
     cookies: {"cookie"},
     call_arguments: {cues.CALL},
     generated_keys: {cues.LONG_WORD},

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
@@ -13,7 +14,7 @@ from ..render.cards import cards_of
 from ..render.facts import cost, earlier_steps, image_uri, prompt_line, shown_segments
 from ..render.passages import Passage
 from ..render.plain import local_time
-from ..render.text import TextRenderer
+from .renderer import DocumentRenderer, Seen
 from .tool_text import both_ends, indented
 
 _LABEL = 80
@@ -50,12 +51,22 @@ class Heading(NamedTuple):
     has_prompt: bool
 
 
+_Section = Callable[[], Iterator[str]]
+"""Writes a turn or a compaction."""
+
+
+class _Draft(NamedTuple):
+    section: _Section
+    parts: list[str]
+    texts: list[Seen]
+
+
 class Document(ABC):
-    """Subclasses get text that is already masked, except where they are given a turn or markdown."""
+    """Subclasses get text that is already masked, except where they are given a turn, a call or markdown."""
 
     def __init__(self, export: Export) -> None:
         self.export = export
-        self.renderer = TextRenderer(export.options.reveal, emails=True)
+        self.renderer = DocumentRenderer(export.options.reveal)
 
     @abstractmethod
     def page(self, title: str, notes: list[str], contents: list[Heading], body: Iterable[str]) -> Iterator[str]: ...
@@ -64,7 +75,7 @@ class Document(ABC):
     def heading(self, heading: Heading) -> str: ...
 
     @abstractmethod
-    def prompt(self, turn: Turn) -> str: ...
+    def prompt(self, turn: Turn, heading: Heading, /) -> str: ...
 
     @abstractmethod
     def typed(self, label: str, text: str) -> str:
@@ -93,42 +104,67 @@ class Document(ABC):
     def fold(self, label: str, inside: list[str]) -> str:
         """Closed at first, if the format can do that."""
 
+    def call(self, call: Call, inside: list[str]) -> str:
+        return self.fold(passages.call_line(call, self.export.outline.cwd, self.renderer), inside)
+
     def write(self) -> Iterator[str]:
+        """A late turn can show that an early word is a secret, so the pieces are empty until all turns are drafted."""
+        only = self.export.options.only
+        indexes = [index for index, turn in enumerate(self.export.outline.turns) if only in (None, turn.key)]
+        front, front_texts = self._front(indexes), self.renderer.take_seen()
+        drafts = []
+        for section in self._sections(indexes):
+            parts = []
+            for part in section():
+                parts.append(part)
+                yield ""
+            drafts.append(_Draft(section, parts, self.renderer.take_seen()))
+        self.renderer.mask_repeats()
+        if any(map(self.renderer.has_repeat, front_texts)):
+            front = self._front(indexes)
+        yield from self.page(*front, self._body(drafts))
+
+    def _front(self, indexes: list[int]) -> tuple[str, list[str], list[Heading]]:
         export, renderer = self.export, self.renderer
-        headings = {
-            index: Heading(index + 1, prompt_line(turn, renderer, _LABEL), turn.kind != "unprompted")
-            for index, turn in enumerate(export.outline.turns)
-            if export.options.only in (None, turn.key)
-        }
         notes = [" · ".join([export.agent, *map(renderer.line, export.outline.branches)])]
         if export.skipped:
             notes.append(f"Some lines of the transcript could not be read, and were skipped: {export.skipped}.")
-        title = renderer.line(export.outline.name) or "Session"
-        return self.page(title, notes, list(headings.values()), self._body(headings))
+        return renderer.line(export.outline.name) or "Session", notes, list(map(self._heading, indexes))
 
-    def _body(self, headings: dict[int, Heading]) -> Iterator[str]:
+    def _heading(self, index: int) -> Heading:
+        turn = self.export.outline.turns[index]
+        return Heading(index + 1, prompt_line(turn, self.renderer, _LABEL), turn.kind != "unprompted")
+
+    def _sections(self, indexes: list[int]) -> Iterator[_Section]:
         export = self.export
-        compactions_before: dict[int, list[Compaction]] = defaultdict(list)
+        compactions_before: dict[int, list[_Section]] = defaultdict(list)
         if export.options.only is None:
             for compaction in export.outline.compactions:
-                compactions_before[compaction.before].append(compaction)
-        yield from map(self._compaction, compactions_before[0])
-        for index in export.track(list(headings)):
-            yield self.heading(headings[index])
-            yield from self._turn(export.work(export.outline.turns[index].key))
-            yield from map(self._compaction, compactions_before[index + 1])
+                compactions_before[compaction.before].append(partial(self._compaction, compaction))
+        yield from compactions_before[0]
+        for index in export.track(indexes):
+            yield partial(self._turn, index)
+            yield from compactions_before[index + 1]
 
-    def _compaction(self, compaction: Compaction) -> str:
-        if not compaction.summary:
-            return self.note("The conversation was compacted here.")
-        return self.fold("The conversation was compacted here, to this summary", [self.markdown(compaction.summary)])
+    def _body(self, drafts: list[_Draft]) -> Iterator[str]:
+        """A section that repeats a secret is made anew, as markup or a cut may have split the secret in its draft."""
+        for section, parts, texts in drafts:
+            yield from section() if any(map(self.renderer.has_repeat, texts)) else parts
 
-    def _turn(self, work: Work) -> Iterator[str]:
-        cwd = self.export.outline.cwd
+    def _compaction(self, compaction: Compaction) -> Iterator[str]:
+        if compaction.summary:
+            yield self.fold("The conversation was compacted here, to this summary", [self.markdown(compaction.summary)])
+        else:
+            yield self.note("The conversation was compacted here.")
+
+    def _turn(self, index: int) -> Iterator[str]:
+        cwd, heading = self.export.outline.cwd, self._heading(index)
+        work = self.export.work(self.export.outline.turns[index].key)
+        yield self.heading(heading)
         if about := self._about(work):
             yield self.note(" · ".join(about))
         if work.turn.prompt:
-            yield self.prompt(work.turn)
+            yield self.prompt(work.turn, heading)
         yield from map(self._image, work.images)
         yield from self._work(work)
         if not shown_segments(work.turn):
@@ -170,8 +206,7 @@ class Document(ABC):
         if isinstance(step, Segment):
             shown = self._passage(passages.of_segment(step))
             return self.note("Output:") + shown if step.kind == "output" else shown
-        label = passages.call_line(step, self.export.outline.cwd, self.renderer)
-        return self.fold(label, [*self._input(step), *self._result(step)])
+        return self.call(step, [*self._input(step), *self._result(step)])
 
     def _input(self, call: Call) -> Iterator[str]:
         if call.plan:

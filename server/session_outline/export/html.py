@@ -31,7 +31,10 @@ class HtmlDocument(Document):
         classes = "turn" if has_prompt else "turn unprompted"
         return f'<h2 class="{classes}" id="turn-{number}">{number}. <bdi>{escape(label)}</bdi></h2>\n'
 
-    def prompt(self, turn: Turn) -> str:
+    def prompt(self, turn: Turn, heading: Heading) -> str:
+        typed = turn.prompt.strip()
+        if "\n" not in typed and self.renderer.text(typed) == heading.label:
+            return ""
         if len(turn.prompt) > MAX_PLAIN:
             return f'<div class="prompt" dir="auto">{self._very_long(turn.prompt)}</div>\n'
         parts = []

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from ..model.session import Turn
+from ..model.session import Call, Turn
+from ..render.facts import OUTCOMES, target_of
 from ..render.markdown import WEB, OverBudgetError, parse, parse_leniently
 from .document import Document, Heading
 from .headings import lowered_in_markdown
 
 # An underscore inside a word has no meaning, and names are easier to read with it bare.
 _PUNCTUATION = re.compile(r"[\\`*\[\]<>&#|~$]|(?<![^\W_])_|_(?![^\W_])")
+_LONGEST_DELIMITER = 16
+"""Some viewers do not take a very long run of backticks for the start of code."""
 _LIST_OR_UNDERLINE = re.compile(r"[-+=]|\d{1,9}[.)]")
 _ACTIVE = re.compile(
     r"""
@@ -38,7 +41,7 @@ class MarkdownDocument(Document):
         reason = "" if heading.has_prompt else self.note(heading.label)
         return f"## {_name(heading)}\n\n{reason}"
 
-    def prompt(self, turn: Turn) -> str:
+    def prompt(self, turn: Turn, _heading: Heading) -> str:
         return self.verbatim(self.renderer.text(turn.prompt))
 
     def typed(self, label: str, text: str) -> str:
@@ -56,8 +59,7 @@ class MarkdownDocument(Document):
         return self.verbatim(shown) if safe is None else safe.rstrip("\n") + "\n\n"
 
     def verbatim(self, text: str) -> str:
-        longest_run = max(map(len, re.findall("`+", text)), default=0)
-        fence = "`" * max(3, longest_run + 1)
+        fence = "`" * max(3, _most_backticks(text) + 1)
         return f"{fence}text\n{text}\n{fence}\n\n"
 
     def lines(self, text: str) -> str:
@@ -67,11 +69,33 @@ class MarkdownDocument(Document):
         return _paragraph(f"*{_escaped(line)}*" for line in _filled_lines(text))
 
     def card(self, label: str, inside: list[str]) -> str:
-        quoted = f"**{_escaped(label)}**\n\n{''.join(inside)}".rstrip("\n")
-        return "".join(f"> {line}\n" if line else ">\n" for line in quoted.split("\n")) + "\n"
+        return _quote(f"**{_escaped(label)}**", inside)
 
     def fold(self, label: str, inside: list[str]) -> str:
         return self.card(label, inside)
+
+    def call(self, call: Call, inside: list[str]) -> str:
+        words = [f"**{_escaped(self.renderer.line(call.name) or 'Tool')}**"]
+        if target := self.renderer.line(target_of(call, self.export.outline.cwd)):
+            words.append(_code_span(target))
+        return _quote(" ".join([*words, f"({OUTCOMES[call.outcome]})"]), inside)
+
+
+def _quote(title: str, inside: list[str]) -> str:
+    quoted = f"{title}\n\n{''.join(inside)}".rstrip("\n")
+    return "".join(f"> {line}\n" if line else ">\n" for line in quoted.split("\n")) + "\n"
+
+
+def _code_span(line: str) -> str:
+    ticks = "`" * (_most_backticks(line) + 1)
+    if len(ticks) > _LONGEST_DELIMITER:
+        return _escaped(line)
+    padding = " " if line.startswith("`") or line.endswith("`") else ""
+    return f"{ticks}{padding}{line}{padding}{ticks}"
+
+
+def _most_backticks(text: str) -> int:
+    return max(map(len, re.findall("`+", text)), default=0)
 
 
 def _name(heading: Heading) -> str:

@@ -7,7 +7,8 @@ from itertools import chain, pairwise
 from ..model.matcher import Matcher
 from ..model.session import Turn
 from .marks import marked
-from .masking import NEAR, mask_parts, reach_of
+from .masking import NEAR, find_secrets, hide, reach_of
+from .masking.cues import Span
 from .plain import clean, one_line
 
 TITLE = 120
@@ -43,9 +44,12 @@ class TextRenderer:
         return self._masked([clean(text)])[0]
 
     def _masked(self, parts: list[str]) -> list[str]:
-        masked = mask_parts(parts, self._emails)
+        masked = hide(parts, self._secrets("".join(parts)))
         self.has_secrets |= masked != parts
         return parts if self.reveal else masked
+
+    def _secrets(self, text: str) -> list[Span]:
+        return find_secrets(text, self._emails)
 
     def line(self, text: str, limit: int = TITLE) -> str:
         # Only the start of a long text is worth masking, if the line ends well before the cut.

@@ -28,6 +28,7 @@ from session_outline.render.html import MAX_PLAIN
 from transcript import PNG
 
 KEY = "ghp_" + "a1B2" * 9
+PASSWORD = "Tr0ub4dor-horse9"
 pytestmark = pytest.mark.parametrize("kind", ["md", "html"])
 
 
@@ -207,3 +208,42 @@ def test_a_commands_output_is_not_taken_for_more_of_the_prompt(kind):
 
 def test_underscores_in_a_note_are_no_emphasis(kind):
     assert "Bash rm a_b_c __init__ _x_" in page(kind, work_of(Call("Bash", "rm a_b_c __init__ _x_", {}, 1, "refused")))
+
+
+@pytest.mark.parametrize("told", [0, 1], ids=["earlier", "later"])
+def test_a_value_masked_in_one_place_is_masked_in_all(kind, told):
+    works = [with_text_everywhere(f"Try {PASSWORD}")]
+    works.insert(told, work_of(prompt=f"DB_PASSWORD={PASSWORD}", key="two"))
+    assert "Tr0ub" not in page(kind, *works, compactions=[Compaction(0, PASSWORD)], steps=True)
+
+
+@pytest.mark.parametrize(
+    "prompt", [f"{'a ' * 35}{PASSWORD}", f"```python\n{PASSWORD}\n```"], ids=["cut in the heading", "coloured"]
+)
+def test_no_part_of_a_repeated_value_is_left(kind, prompt):
+    works = work_of(prompt=prompt), work_of(answer=f"DB_PASSWORD={PASSWORD}", key="two")
+    assert "Tr0ub" not in page(kind, *works)
+
+
+def test_a_password_that_is_a_word_stays_where_it_is_a_word(kind):
+    work = work_of(prompt="DB_PASSWORD=postgres", answer="Restart postgres")
+    assert words(kind, work).endswith("DB_PASSWORD=[masked] Restart postgres")
+
+
+def test_revealing_shows_repeats_too(kind):
+    assert words(kind, work_of(prompt=f"DB_PASSWORD={PASSWORD}", answer=PASSWORD), reveal=True).count(PASSWORD) == 2
+
+
+@pytest.mark.parametrize("prompt", ["Fix it", "Fix `a` <b>\n", f"Fix {KEY}"])
+def test_a_short_prompt_is_printed_once(kind, prompt):
+    assert words(kind, work_of(prompt=prompt)).count("Fix") == 1
+
+
+@pytest.mark.parametrize("prompt", ["Fix\nit", "Fix  it", "Fix " + "it " * 40 + "all"])
+def test_a_prompt_that_its_heading_changes_is_printed_as_typed(kind, prompt):
+    assert prompt in page(kind, work_of(prompt=prompt)).partition("</h2>")[2].replace("<br>", "")
+
+
+@pytest.mark.parametrize("target", ["a && b <<EOF", "`a`", "a `` <b> ` c", "a\\", "**a** [b](c)", "`" * 90 + "<b>"])
+def test_a_steps_title_has_its_target_as_it_is(kind, target):
+    assert f"Bash {target} (" in words(kind, work_of(Call("Bash", target, {}, 1, "ok")), steps=True)

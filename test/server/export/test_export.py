@@ -101,3 +101,20 @@ def test_through_the_sidecar(machine):
     assert exported(1).endswith("Two\n\n")
     assert PNG not in exported(0)
     assert PNG in exported(0, images=True)
+
+
+@pytest.mark.parametrize("kind", ["md", "html"])
+def test_the_command_and_the_sidecar_mask_a_repeated_password(machine, kind):
+    password, target = "Tr0ub4dor-horse9", machine.folder / "out"
+    transcript = Transcript().turn("Go", f"I tried {password}").turn(f"DB_PASSWORD={password}", "Done")
+    machine.put(transcript.title(f"About {password}"))
+    machine.sidecar().ask("export", session=transcript.id, path=str(target), format=kind)
+    document = machine.run("export", "--format", kind).stdout
+    assert "I tried [masked]" in document
+    assert password not in document
+    assert target.read_text("utf-8") == document
+
+
+def test_a_steps_target_is_a_code_span_in_markdown(machine):
+    machine.put(Transcript().user("Go").bash("make && cat <<EOF", "ok").say("Done"))
+    assert "**Bash** `make && cat <<EOF` (" in machine.run("export", "--steps").stdout

@@ -17,10 +17,19 @@ _SHORT = 200
 
 def mask_parts(parts: list[str], emails: bool = False) -> list[str]:
     """Mask consecutive parts of one text. A secret may run from one into the next."""
-    text = "".join(parts)
-    found = _remembered_secrets(text, emails) if len(text) < _SHORT else _secrets(text, emails)
+    return hide(parts, find_secrets("".join(parts), emails))
+
+
+def find_secrets(text: str, emails: bool) -> list[Span]:
+    """They may overlap. The list may be shared, and must not be changed."""
+    return _remembered_secrets(text, emails) if len(text) < _SHORT else _secrets(text, emails)
+
+
+def hide(parts: list[str], found: list[Span]) -> list[str]:
+    """`found` are positions in the parts when they are joined."""
     if not found:
         return parts
+    text = "".join(parts)
     spans, masked, end = merged(sorted(found))[::-1], [], 0
     for part in parts:
         at, end = end, end + len(part)

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
@@ -30,24 +31,24 @@ def resume(sidecar, session):
 
 @pytest.mark.parametrize(
     ("previous", "cwd", "expected"),
-    [("/old/api", "/old/api", "api"), ("/old/api", "/old/api/src", "api/src"), ("/old", "/old/api/src", "api/src")],
+    [("old/api", "old/api", "api"), ("old/api", "old/api/src", "api/src"), ("old", "old/api/src", "api/src")],
 )
 def test_a_moved_folder_is_known_among_several_by_its_name(machine, previous, cwd, expected):
     web, api, _ = made(machine, "web", "api", "api/src")
-    session = machine.session(cwd=cwd)
-    sidecar = machine.sidecar(web, api, options={"previousPaths": [previous]})
-    assert resume(sidecar, session)["cwd"] == str(machine.folder / expected)
+    session = machine.session(cwd=str(machine.folder / cwd))
+    sidecar = machine.sidecar(web, api, options={"previousPaths": [str(machine.folder / previous)]})
+    assert Path(resume(sidecar, session)["cwd"]) == machine.folder / expected
 
 
 def test_a_folders_own_setting_says_which_moved_and_otherwise_the_user_is_asked(machine):
     web, api = made(machine, "web", "api")
-    session = machine.session(cwd="/old/backend")
-    assert (
-        resume(machine.sidecar(web, api, options={"folderPreviousPaths": {api: ["/old/backend"]}}), session)["cwd"]
-        == api
-    )
-    unclear = resume(machine.sidecar(web, api, options={"previousPaths": ["/old/backend"]}), session)
-    assert (unclear["cwd"], unclear["choices"]) == (None, [web, api])
+    old = str(machine.folder / "backend")
+    session = machine.session(cwd=old)
+    clear = resume(machine.sidecar(web, api, options={"folderPreviousPaths": {api: [old]}}), session)
+    assert Path(clear["cwd"]) == Path(api)
+    unclear = resume(machine.sidecar(web, api, options={"previousPaths": [old]}), session)
+    assert unclear["cwd"] is None
+    assert list(map(Path, unclear["choices"])) == [Path(web), Path(api)]
 
 
 def test_a_session_that_stopped_inside_a_worktree_goes_on_there(machine):
@@ -60,13 +61,14 @@ def test_a_session_that_stopped_inside_a_worktree_goes_on_there(machine):
     assert resume(sidecar, transcript)["cwd"] == spike
     os.rmdir(spike)
     gone = resume(sidecar, transcript)
-    assert (gone["recorded"], gone["cwd"], gone["choices"]) == (spike, None, [shop])
+    assert (gone["recorded"], gone["cwd"]) == (spike, None)
+    assert list(map(Path, gone["choices"])) == [Path(shop)]
 
 
 def test_a_project_that_was_renamed_with_its_store_folder_goes_on_under_the_new_name(machine):
     [shop] = made(machine, "shop")
     session = machine.put(Transcript(str(machine.folder / "old")).turn("Go", "Ok"), folder_name(shop))
-    assert resume(machine.sidecar(shop), session)["cwd"] == shop
+    assert Path(resume(machine.sidecar(shop), session)["cwd"]) == Path(shop)
 
 
 def test_the_agent_is_given_the_store_that_was_read(machine, monkeypatch):

@@ -24,10 +24,9 @@ export async function exportSession(sidecar: Sidecar, session: string, turn?: Tu
   if (!chosen || !extras) return;
 
   const { label, format } = chosen;
-  const shortId = session.slice(0, 8).replace(/\W/g, "-");
-  const name = turn === undefined ? `session-${shortId}` : `session-${shortId}-${String(turn.number)}`;
+  const name = await sidecar.ask("exportName", { session, format, number: turn?.number });
   const folder = vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(homedir());
-  const defaultUri = vscode.Uri.joinPath(folder, `${name}.${format}`);
+  const defaultUri = vscode.Uri.joinPath(folder, name);
   // The dialog asks before it returns a file that exists. It can return a folder that does not, which the sidecar makes.
   const uri = await vscode.window.showSaveDialog({ title, defaultUri, filters: { [label]: [format] } });
   if (!uri) return;

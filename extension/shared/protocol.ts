@@ -34,6 +34,7 @@ export interface Requests {
   mention: [MentionParams, Location];
   search: [SearchParams, Searched];
   input: [InputParams, string];
+  exportName: [ExportNameParams, string];
   export: [ExportParams, null];
 }
 
@@ -600,6 +601,12 @@ export interface Hits {
 export interface Searched {
   more: boolean;
   troubles: string[];
+}
+
+export interface ExportNameParams {
+  session: string;
+  format: "md" | "html";
+  number?: number;
 }
 
 export interface ExportParams {

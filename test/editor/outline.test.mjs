@@ -142,7 +142,9 @@ test("a session opens in an editor, and exports", async () => {
   await editor.page.keyboard.press("Enter");
   await until(async () => (await editor.page.locator(".quick-input-box input").inputValue()).endsWith(".html"));
   await editor.page.keyboard.press("Enter");
-  await until(() => readFileSync(join(workspace, "session-5a3b1e00.html"), "utf8").includes("sums the prices"));
+  await until(() =>
+    readFileSync(join(workspace, "fix-checkout-rounding-5a3b1e00.html"), "utf8").includes("sums the prices"),
+  );
   await editor.command("View: Close All Editors");
 });
 

@@ -1,7 +1,6 @@
 """`session-outline export`"""
 
 import os
-import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterable
@@ -9,6 +8,7 @@ from contextlib import closing
 
 from ..export.document import Options
 from ..export.exporter import Exporter
+from ..export.file_name import file_name
 from ..export.save import stores_of
 from ..model.jobs import finish
 from .lookup import catalogue_of, session, turn_index
@@ -48,7 +48,9 @@ def _export(options: Namespace) -> None:
         reveal=options.reveal,
     )
     if options.output:
-        path = _file_path(options.output, listing.id, options.turn, chosen.format)
+        path = options.output
+        if not os.path.basename(path):  # It ends in a separator, so it names a folder.
+            path = os.path.join(path, file_name(outline.name, listing.id, options.turn, chosen.format))
         protected = stores_of(catalogue.sources)
         if listing.entry:
             protected.append(listing.entry.path)
@@ -62,16 +64,6 @@ def _export(options: Namespace) -> None:
     else:
         sys.stdout.writelines(Exporter(opened, listing.source.label, chosen).parts())
         sys.stdout.flush()
-
-
-def _file_path(output: str, session_id: str, turn: int | None, extension: str) -> str:
-    """A path that ends in a separator names a folder. The file in it is named as the editor would name it."""
-    if os.path.basename(output):
-        return output
-    name = "session-" + re.sub(r"\W", "-", session_id[:8])
-    if turn is not None:
-        name += f"-{turn}"
-    return os.path.join(output, f"{name}.{extension}")
 
 
 def _with_progress(turns: list[int]) -> Iterable[int]:

@@ -21,6 +21,7 @@ HANDLERS: dict[str, Callable[[Service, Any], Awaitable[object]]] = {
     "locate": session_requests.locate,
     "route": session_requests.route,
     "diagnose": session_requests.diagnose,
+    "exportName": session_requests.export_name,
     "export": session_requests.export,
     "search": searching.search,
     "input": searching.input_text,

@@ -596,6 +596,11 @@ class Searched(TypedDict):
     troubles: list[str]
 
 
+class ExportNameParams(SessionParams):
+    format: Literal["md", "html"]
+    number: NotRequired[int]
+
+
 class ExportParams(SessionParams):
     path: str
     format: Literal["md", "html"]
@@ -638,6 +643,7 @@ REQUESTS: dict[str, tuple[type, object]] = {
     "mention": (MentionParams, Location),
     "search": (SearchParams, Searched),
     "input": (InputParams, str),
+    "exportName": (ExportNameParams, str),
     "export": (ExportParams, None),
 }
 """By name, the parameters and the result."""

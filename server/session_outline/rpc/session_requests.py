@@ -101,6 +101,13 @@ async def diagnose(service: Service, _: wire.Nothing) -> str:
     return clean(as_text(workspace.folders, await asyncio.gather(*jobs)))
 
 
+async def export_name(service: Service, params: wire.ExportNameParams) -> str:
+    from ..export.file_name import file_name  # Slow to import, and seldom needed.
+
+    title = await service.with_session(params["session"], lambda session: in_one_slice(lambda: session.outline.name))
+    return file_name(title, params["session"], params.get("number"), params["format"])
+
+
 async def export(service: Service, params: wire.ExportParams) -> None:
     """The session's thread only reads. A thread of the export's own renders and writes."""
     from ..export.document import Options  # Slow to import, and seldom needed.

@@ -54,10 +54,16 @@ def test_new_folders_are_made(machine, folder):
 
 
 def test_a_folder_alone_gets_a_file_named_for_the_session(machine, folder):
-    machine.session(id="abcdef012345")
+    machine.session(id="abcdef012345").title("Add gift cards").save()
     written = machine.json("export", "-o", f"{folder / 'new'}{os.sep}", "--format=html")
-    assert written == {"path": str(folder / "new" / "session-abcdef01.html")}
-    assert os.listdir(folder / "new") == ["session-abcdef01.html"]
+    assert written == {"path": str(folder / "new" / "add-gift-cards-abcdef01.html")}
+    assert os.listdir(folder / "new") == ["add-gift-cards-abcdef01.html"]
+
+
+def test_the_editor_is_offered_the_same_name(machine):
+    machine.session(id="abcdef012345").title("Add gift cards").save()
+    name = machine.sidecar().ask("exportName", session="abcdef012345", format="md", number=1)
+    assert name == "add-gift-cards-abcdef01-1.md"
 
 
 def test_a_file_in_the_way_of_a_folder_is_named(machine, folder):

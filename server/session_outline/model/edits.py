@@ -67,6 +67,11 @@ class Edit(NamedTuple):
     """The file's former path. If this edit creates the file, another deletes that path."""
 
     @property
+    def only_names(self) -> bool:
+        """The store says that an existing file changed, but not how."""
+        return self.kind == "update" and not (self.hunks or self.replacements or self.after or self.moved_from)
+
+    @property
     def is_move(self) -> bool:
         """It takes the file at `moved_from`, as it is, to `path`."""
         return self.kind == "update" and self.moved_from is not None

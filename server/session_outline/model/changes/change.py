@@ -12,12 +12,14 @@ from ..session import Work
 from .compare import common_count
 from .made import MadeEdit, edits_of
 from .replay import Replay
-from .sides import GAP, as_left, is_interleaved, shown
+from .sides import GAP, as_left, as_reviewed, is_interleaved, shown
 from .spelling import bare, blurred
 
 
 class _Result(NamedTuple):
     sides: tuple[str, str]
+    left: str
+    """The file after the last edit, with all that others did to it."""
     existed: bool
     exists: bool
     whole: bool
@@ -61,7 +63,7 @@ class FileChange:
     def sides(self) -> tuple[str, str]:
         """The two texts for a diff editor. An unknown line is `GAP`, and a last `GAP` is the rest of the file.
 
-        What someone else changed between two edits is on both sides.
+        What someone else changed between two edits is on both sides, but a line of the agent's stays as it wrote it.
         """
         return self._result.sides
 
@@ -120,7 +122,7 @@ class FileChange:
 
     @property
     def is_undone(self) -> bool:
-        """Like `is_empty`, but also true where someone else took the edits back. It always applies them."""
+        """Like `is_empty`, but also true where a rewind took the edits back. It always applies them."""
         if self.created or self.deleted:
             return self.created and self.deleted
         return self.sides[0] == self.sides[1] and not self.incomplete and not self.moved_from
@@ -131,7 +133,7 @@ class FileChange:
             return text is None and self.deleted
         if self.incomplete:
             return None
-        known, now = split_lines(self.sides[1]), split_lines(text)
+        known, now = split_lines(self._result.left), split_lines(text)
         if not self.numbered:
             rest = "".join(blurred(line, Doubt.ENDING) for line in now)
             return all(bare(line) in rest for line in known if line != GAP)
@@ -153,14 +155,15 @@ class FileChange:
     @cached_property
     def _result(self) -> _Result:
         replay = self.replay()
-        before, after = as_left(replay)
+        before, after = as_reviewed(replay)
         interleaved = is_interleaved(replay)
         whole = replay.weave.is_whole and not (replay.lacks_lines or replay.fragmentary or interleaved)
         sides = shown(before, replay), shown(after, replay)
         if replay.lacks_lines and before == after:
             sides = GAP, GAP
+        left = shown(as_left(replay), replay) if interleaved else sides[1]
         return _Result(
-            sides, replay.existed, replay.exists, whole, replay.weave.numbered, replay.lacks_lines, interleaved
+            sides, left, replay.existed, replay.exists, whole, replay.weave.numbered, replay.lacks_lines, interleaved
         )
 
     @cached_property

@@ -3,12 +3,15 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 _MAX_TABLE = 1 << 28
 """Pairs of lines. Finding which ones match takes a bit of memory for each."""
 _MAX_COUNTED = 1 << 33
 """Pairs of lines. Only counting the matches takes no such table."""
+_MAX_SCORED = 2500
+"""Pairs of lines. Larger blocks are paired in order."""
 
 
 class Difference(NamedTuple):
@@ -45,6 +48,20 @@ def common_pairs(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[tuple
         *((old_places[left], new_places[right]) for left, right in middle),
         *zip(range(len(old) - tail, len(old)), range(len(new) - tail, len(new)), strict=True),
     ]
+
+
+def similar_pairs(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
+    """The indexes of each old line and the new one that most likely took its place. No two pairs cross."""
+    if not 1 < len(old) * len(new) <= _MAX_SCORED:
+        return [(index, index) for index in range(min(len(old), len(new)))]
+    from rapidfuzz.distance import Indel  # Slow to import.
+
+    candidates = product(range(len(old)), range(len(new)))
+    pairs: list[tuple[int, int]] = []
+    for left, right in sorted(candidates, key=lambda pair: Indel.normalized_distance(old[pair[0]], new[pair[1]])):
+        if all((left - x) * (right - y) > 0 for x, y in pairs):
+            pairs.append((left, right))
+    return sorted(pairs)
 
 
 def differences(pairs: list[tuple[int, int]], old_size: int, new_size: int) -> Iterator[Difference]:

@@ -3,7 +3,7 @@
 from ..edits import Text, split_lines
 from .hunks import Patcher
 from .made import MadeEdit
-from .weave import Hand, Line, Weave
+from .weave import Hand, Line, Weave, disown
 
 
 class Replay:
@@ -34,12 +34,15 @@ class Replay:
         """Without `compare`, writing a whole file replaces all of its lines, also those that stay the same."""
         edit, last = made.edit, self._last
         same_turn = last is not None and last.turn == made.turn
+        self.weave.rewound = made.rewound
         if last is None:
             self.existed = edit.kind != "create"
         if edit.kind == "create" or not self.exists:
             self._see_no_file(made)
         if edit.before:
             self._see(edit.before, made)
+        if self._unseen and (edit.after or edit.only_names) and same_turn and self.weave.is_whole:
+            self._unseen = None  # The next whole text shows what both edits did.
         if self._unseen:
             self._give_up_on_unseen(made)
         self._last, self.exists = made, edit.kind != "delete"
@@ -59,6 +62,7 @@ class Replay:
         if not self.exists:
             self._write([], made)
             self._deleted = self.weave.removed[removals:]
+            disown(self.weave.every_line())
         if edit.after or edit.kind == "create":
             self._seen_in = made.turn
         self.shifted |= patcher.shifted
@@ -70,6 +74,7 @@ class Replay:
         if self.exists or made.edit.kind == "create":
             self._unseen = None
             self.weave.replace(0, len(self.weave.lines), [], "other")
+            disown(self.weave.every_line())
             self.weave.ends_here = self.weave.numbered = True
         elif not made.edit.after and not made.edit.before:
             # Someone else has brought it back, most likely as it was.

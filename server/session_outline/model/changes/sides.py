@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from ..edits import Doubt
+from ..edits import Doubt, core_of
 from .replay import Replay
-from .spelling import Indentation, bare, mostly_crlf
+from .spelling import TELLING, Indentation, bare, mostly_crlf, substance
 from .weave import Line
 
 GAP = "⋯\n"
@@ -14,11 +14,23 @@ GAP = "⋯\n"
 Side = list[str | None]
 
 
-def as_left(replay: Replay) -> tuple[Side, Side]:
-    """The file as the agent left it, and as that would be without the agent's edits."""
-    lines = replay.weave.every_line()
+def as_reviewed(replay: Replay) -> tuple[Side, Side]:
+    """The file without the agent's edits and with them. What others did is on both sides, or on neither.
+
+    Where they rewrote, moved or removed the agent's lines, the agent's own stand in place of theirs.
+    """
+    lines = list(replay.weave.every_line())
+    taken = {core_of(line.text or "") for line in lines if line.removed_by and line.is_agents}
+    moved = {core for core in taken if substance(core) >= TELLING}
+    lines = [line for line in lines if not _stands_in(line, moved)]
     before = [line for line in lines if line.added_by != "agent" and line.removed_by != "other"]
-    return _spelt(before, replay.weave.lines, replay)
+    after = [line for line in lines if line.removed_by is None or line.is_agents]
+    return _spelt(before, after, replay)
+
+
+def as_left(replay: Replay) -> Side:
+    """The file as it was after the last edit."""
+    return _spelt([], replay.weave.lines, replay)[1]
 
 
 def as_found(replay: Replay, today: Sequence[str] = ()) -> tuple[Side, Side]:
@@ -28,7 +40,7 @@ def as_found(replay: Replay, today: Sequence[str] = ()) -> tuple[Side, Side]:
     """
     lines = list(replay.weave.every_line())
     before = [line for line in lines if line.added_by is None]
-    after = [line for line in lines if _stays(line)]
+    after = [line for line in lines if replay.exists and _stays(line)]
     return _spelt(before, after, replay, today)
 
 
@@ -57,13 +69,24 @@ def ended(lines: list[str]) -> list[str]:
 def _is_theirs(line: Line) -> bool:
     if line.added_by is None:
         return line.removed_by == "other"
-    return line.added_by == "other" and line.removed_by != "other"
+    if line.added_by == "agent":
+        return line.removed_by == "other" and line.is_agents
+    return line.removed_by != "other"
+
+
+def _stands_in(line: Line, moved: set[str]) -> bool:
+    """Whether it is someone else's version of a line that is shown itself."""
+    if line.added_by != "other":
+        return False
+    if line.overwrites_agent or (line.replaces and line.removed_by == "agent"):
+        return True
+    return core_of(line.text or "") in moved
 
 
 def _stays(line: Line) -> bool:
     if line.added_by is None:
         return line.removed_by != "agent"
-    return line.added_by == "agent" and line.removed_by is None
+    return line.is_agents
 
 
 def _spellings(replay: Replay, today: Sequence[str]) -> dict[Line, str]:

@@ -92,7 +92,9 @@ def _holds(logged: _Logged, turn: Turn) -> Job[bool]:
 
 
 def _awaits_results(work: Work) -> bool:
-    return any(call.outcome == "pending" for call in work.calls)
+    """The next prompt's records may show what a command did to a file that it only named."""
+    named = any(edit.only_names for member in work.family() for call in member.calls for edit in call.edits)
+    return named or any(call.outcome == "pending" for call in work.calls)
 
 
 def _reused(edits: list[MadeEdit], old: list[MadeEdit]) -> list[MadeEdit]:

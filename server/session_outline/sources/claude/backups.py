@@ -67,12 +67,18 @@ class Backups:
         at_prompt, at_first_edit = (_by_path(names, cwd) for names in (named.at_prompt or {}, named.at_first_edit))
         tried = set()
         for made in edits_of(work, cwd):
-            path, call = comparable(made.edit.path), _call_at(work, made.subagent, made.call)
+            path, call = comparable(made.edit.path), call_at(work, made.subagent, made.call)
             name = at_prompt.get(path) or (at_first_edit.get(path) if call.name in EDIT_TOOLS else None)
             if name and path not in tried:
                 tried.add(path)
                 self._give(call, made.edit.path, cwd, name)
                 yield
+
+    def at_prompt(self, turn: Turn, lines: Lines, path: str, cwd: str | None) -> Job[Text | None]:
+        """A file as it was when a turn began."""
+        named = yield from self._names(turn, lines)
+        name = _by_path(named.at_prompt or {}, cwd).get(comparable(path))
+        return self._read(name, path) if name else None
 
     def _names(self, turn: Turn, lines: Lines) -> Job[_Named]:
         named = self._named.get(turn.key)
@@ -111,7 +117,7 @@ def _by_path(names: dict[str, str], cwd: str | None) -> dict[str, str]:
     return {comparable(join(cwd, path)): name for path, name in names.items()}
 
 
-def _call_at(work: Work, subagent: tuple[int, ...], index: int) -> Call:
+def call_at(work: Work, subagent: tuple[int, ...], index: int) -> Call:
     for step in subagent:
         work = work.calls[step].subagent or work
     return work.calls[index]

@@ -13,6 +13,7 @@ from ...model.session import Exchange, Work, total_usage
 from ...system.raw_search import RawSearch
 from ..interface import Exchanges
 from ..subagents import Subagents
+from .aftermath import Aftermath
 from .backups import Backups
 from .call_log import CallLog
 from .delegation import Assignment, Caller, Delegation
@@ -66,11 +67,20 @@ class WorkLoader:
         work = parser.work
         if any(use.call.name in DELEGATING_TOOLS for use in parser.lasting):
             work = yield from self._with_subagents(parser)
-        for files in self._reader.backed_up_under(work.turn.start):
+        lines, cwd = self._reader.lines, self._reader.outline.cwd
+        for backups in self._backups_at(work.turn.start):
+            yield from backups.attach(work, lines, cwd)
+        following = turns[index + 1] if index + 1 < len(turns) else None
+        later_backups = self._backups_at(following.start) if following else []
+        yield from Aftermath(lines, cwd, following, later_backups).attach(work)
+        return work
+
+    def _backups_at(self, position: int) -> list[Backups]:
+        sessions = self._reader.backed_up_under(position)
+        for files in sessions:
             if files.id not in self._backups:
                 self._backups[files.id] = Backups(files.project, files.id)
-            yield from self._backups[files.id].attach(work, self._reader.lines, self._reader.outline.cwd)
-        return work
+        return [self._backups[files.id] for files in sessions]
 
     def _look_ahead(self, parser: ClaudeWorkParser, end: int) -> Job[None]:
         start = max(parser.looked_ahead, parser.work.turn.end)

@@ -14,6 +14,7 @@ _PASSES_WORTH_A_FULL_ONE = 10
 
 def collect_in_short_pauses() -> None:
     """Young objects are looked at a few at a time. A look at all takes long, and waits until there is no work."""
+    gc.freeze()
     gc.set_threshold(_YOUNG_OBJECTS, _YOUNG_PASSES, _NEVER)
     threading.Thread(target=_watch, name="collector", daemon=True).start()
 

@@ -104,10 +104,9 @@ class ClaudeEntry(FileEntry):
 
     def _read_titles(self, file: BinaryIO, start: int, end: int) -> None:
         known = len(self.titles.summaries)
-        for batch in forward(file, start, end):
-            if lines := list(filter(_TITLE.search, batch.lines)):
-                _take_titles(lines, self.titles)
-                self._saw_marker = self._saw_marker or any(_MARKER in line for line in lines)
+        for lines in lines_with_any(file, start, end, (*_TITLE_MARKS, _MARKER)):
+            _take_titles(lines, self.titles)
+            self._saw_marker = self._saw_marker or any(_MARKER in line for line in lines)
         self._title_is_exact = self._title_is_exact and len(self.titles.summaries) == known
 
     def _read_ending(self, file: BinaryIO, start: int, end: int) -> Summary:

@@ -18,7 +18,8 @@ async def blame(service: Service, params: wire.BlameParams) -> wire.Blamed:
     follower = service.follower
     await follower.ready.wait()
     scanners = [scanner for scanner in follower.scanners.values() if scanner.catalogue.contents.listings]
-    results = await gather(*(scanner.thread.run(scanner.blame.find(params["path"])) for scanner in scanners))
+    line = "".join(params["text"].split("\n")[params["line"] : params["line"] + 1])
+    results = await gather(*(scanner.thread.run(scanner.blame.find(params["path"], text=line)) for scanner in scanners))
     by_line = await to_thread(authors, [finding for result in results for finding in result.found], params["text"])
     author = by_line[params["line"]] if 0 <= params["line"] < len(by_line) else None
     troubles = cleaned([*follower.troubles, *(trouble for result in results for trouble in result.troubles)])

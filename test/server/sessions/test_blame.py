@@ -123,3 +123,9 @@ def test_it_follows_a_session_that_goes_on(editor):
     sessions.blame("a.js")
     editor.prompt("Append").shell({"a.js": OLD + TAX + MINE}).save()
     assert [line.turn for line in sessions.blame("a.js")][-4:] == [1, 2, 2, 2]
+
+
+def test_the_sidecar_gives_each_line_alone_the_author_that_it_has_in_the_whole_file(machine, editor):
+    text, sidecar = editor.read("a.js") + MINE, machine.sidecar(editor.folder)
+    replies = [sidecar.ask("blame", path=str(editor.folder / "a.js"), text=text, line=line) for line in range(9)]
+    assert [reply["author"] and reply["author"]["number"] for reply in replies] == [None] * 3 + [1] * 3 + [None] * 3

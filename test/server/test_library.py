@@ -1,6 +1,7 @@
 """The Python interface."""
 
 import doctest
+import json
 import os
 import pickle
 import subprocess
@@ -13,15 +14,19 @@ import pytest
 from project import ROOT
 from rollout import Rollout
 from session_outline import Sessions, parse_session, read_session
+from session_outline.sources.claude.folders import folder_name
 from transcript import BLOG, CWD, START, Transcript, text
 
 
 def test_the_documented_examples_run(machine, monkeypatch):
-    target = machine.claude / "projects" / "-home-dev-shop" / "5a3b1e00-0000-4000-8000-000000000001.jsonl"
+    target = machine.claude / "projects" / folder_name(CWD) / "5a3b1e00-0000-4000-8000-000000000001.jsonl"
     target.parent.mkdir(parents=True)
-    target.write_bytes((ROOT / "sample" / "session.jsonl").read_bytes())
+    # The store holds the sample as this system would have recorded it.
+    recorded, here = 'cwd":"/home/dev/shop"', f'cwd":{json.dumps(CWD)}'
+    target.write_bytes((ROOT / "sample" / "session.jsonl").read_bytes().replace(recorded.encode(), here.encode()))
     monkeypatch.chdir(ROOT)
     page = (ROOT / "docs" / "library.md").read_text("utf-8").replace("```", "")
+    page = page.replace('cwd="/home/dev/shop"', f"cwd={CWD!r}")
     result = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(page, {}, "library.md", None, 0))
     assert result.failed == 0
     assert result.attempted > 8

@@ -62,10 +62,12 @@ def assert_only_the_loops_own_pair(audit, sidecar):
         assert beyond_files(audit) == [f"socket.__new__ {socket.AF_UNIX:d}"] * 2  # These have no address.
         return
     # Python makes the pair through a third socket, which listens on the loopback address until they are connected.
-    one, other = interpreter(sidecar.process).net_connections("all")
-    assert (one.laddr, one.raddr) == (other.raddr, other.laddr)
+    connections = interpreter(sidecar.process).net_connections("all")
+    assert {connection.status for connection in connections} == {"ESTABLISHED"}
+    ends = {tuple(end) for connection in connections for end in (connection.laddr, connection.raddr)}
+    assert [address for address, _ in ends] == ["127.0.0.1", "127.0.0.1"]
     new = f"socket.__new__ {socket.AF_INET:d}"
-    steps = [[new, "socket.bind ('127.0.0.1', 0)", new, f"socket.connect {tuple(end)}", new] for end in one[3:5]]
+    steps = [[new, "socket.bind ('127.0.0.1', 0)", new, f"socket.connect {end}", new] for end in ends]
     assert beyond_files(audit) in steps
 
 

@@ -10,8 +10,9 @@ from typing import BinaryIO, NamedTuple
 from ..model.errors import UnreadableError
 
 if sys.platform == "win32":
-    from .windows_files import file_of, open_descriptor
+    from .windows_files import file_of, open_descriptor, status_at
 else:
+    status_at = os.stat
 
     def open_descriptor(path: str) -> int:
         return os.open(path, os.O_RDONLY | os.O_NONBLOCK)
@@ -30,15 +31,13 @@ class Stamp(NamedTuple):
 
 
 def stamp_of(status: os.stat_result) -> Stamp:
-    # On Windows `ctime` is when a file was made if it is asked for by name, and when it changed if by descriptor.
-    changed_ns = 0 if sys.platform == "win32" else status.st_ctime_ns
-    return Stamp(status.st_size, status.st_mtime_ns, changed_ns, status.st_ino)
+    return Stamp(status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
 
 
 def stamp_at(path: str) -> Stamp | None:
     """None if nothing is there."""
     try:
-        return stamp_of(os.stat(path))
+        return stamp_of(status_at(path))
     except OSError:
         return None
 

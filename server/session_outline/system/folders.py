@@ -4,7 +4,7 @@ import os
 
 from ..model.errors import UnreadableError
 from ..model.records import Record, decode
-from .files import Stamp, read_small, stamp_of
+from .files import Stamp, read_small, stamp_at
 
 
 def scan(folder: str, troubles: list[str]) -> list[os.DirEntry[str]]:
@@ -24,7 +24,7 @@ def stamp_inside(item: os.DirEntry[str], store: str) -> Stamp | None:
     try:
         if item.is_file() and (not item.is_symlink() or lies_inside(item.path, store)):
             # On Windows a listing's own figures lag behind a file that is held open.
-            return stamp_of(os.stat(item.path))
+            return stamp_at(item.path)
     except OSError:
         pass
     return None

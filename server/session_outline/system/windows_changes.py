@@ -51,7 +51,7 @@ class Changes:
         self._buffer = (DWORD * (_BUFFER_SIZE // ctypes.sizeof(DWORD)))()
         self._lock = threading.Lock()
         self._ended = False
-        self._handle = open_handle(folder, _OVERLAPPED_FLAG)
+        self._handle = open_handle(folder, flags=_OVERLAPPED_FLAG)
         self._overlapped = _Overlapped(event=kernel32.CreateEventW(None, True, False, None))
         try:
             self._ask()

@@ -14,6 +14,7 @@ from typing import BinaryIO, cast
 assert sys.platform == "win32"
 
 _GENERIC_READ = 0x80000000
+_READ_ATTRIBUTES = 0x80
 _SHARE_READ_WRITE_AND_DELETE = 0x7
 _OPEN_EXISTING = 3
 _BACKUP_SEMANTICS = 0x02000000
@@ -29,12 +30,17 @@ kernel32.CloseHandle.restype = BOOL
 
 def open_descriptor(path: str) -> int:
     """As `os.open`, to read bytes."""
-    handle = open_handle(path)
+    sys.audit("open", path, None, os.O_RDONLY)
+    return _descriptor_of(open_handle(path))
+
+
+def status_at(path: str) -> os.stat_result:
+    """As `os.fstat` gives it, whose `ctime` can be the last change where that of `os.stat` is the file's birth."""
+    descriptor = _descriptor_of(open_handle(path, _READ_ATTRIBUTES))
     try:
-        return msvcrt.open_osfhandle(handle, os.O_RDONLY | os.O_NOINHERIT)
-    except OSError:
-        kernel32.CloseHandle(handle)
-        raise
+        return os.fstat(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def file_of(descriptor: int, path: str) -> BinaryIO:
@@ -91,17 +97,24 @@ class _BrieflyHeld(io.RawIOBase):
             os.close(descriptor)
 
 
-def open_handle(path: str, flags: int = 0) -> int:
+def open_handle(path: str, access: int = _GENERIC_READ, flags: int = 0) -> int:
     path = os.fspath(path)
     if "\0" in path:
         raise ValueError("embedded null character in path")  # Windows would open what comes before it.
-    sys.audit("open", path, None, os.O_RDONLY)
     handle: int = kernel32.CreateFileW(
-        path, _GENERIC_READ, _SHARE_READ_WRITE_AND_DELETE, None, _OPEN_EXISTING, _BACKUP_SEMANTICS | flags, None
+        path, access, _SHARE_READ_WRITE_AND_DELETE, None, _OPEN_EXISTING, _BACKUP_SEMANTICS | flags, None
     )
     if handle == _INVALID_HANDLE:
         raise last_error()
     return handle
+
+
+def _descriptor_of(handle: int) -> int:
+    try:
+        return msvcrt.open_osfhandle(handle, os.O_RDONLY | os.O_NOINHERIT)
+    except OSError:
+        kernel32.CloseHandle(handle)
+        raise
 
 
 def last_error() -> OSError:

@@ -3,6 +3,7 @@
 import json
 import subprocess
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -31,6 +32,13 @@ class Machine:
     def put(self, transcript, project=None):
         project = project or folder_name(transcript.cwd)
         return transcript.save(self.claude / "projects" / project / f"{transcript.id}.jsonl")
+
+    def restore(self, recording, cwd="/home/dev/shop"):
+        """Copy a store that was recorded in `cwd`, as it would be if it had been recorded in `CWD`."""
+        for path in filter(Path.is_file, recording.rglob("*")):
+            copy = self.claude / str(path.relative_to(recording)).replace(folder_name(cwd), folder_name(CWD))
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(path.read_bytes().replace(json.dumps(cwd).encode(), json.dumps(CWD).encode()))
 
     def session(self, prompt="Hello", answer="Hi.", **more):
         return self.put(Transcript(**more).turn(prompt, answer))

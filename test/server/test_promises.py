@@ -67,7 +67,7 @@ def assert_only_the_loops_own_pair(audit, sidecar):
     ends = {tuple(end) for connection in connections for end in (connection.laddr, connection.raddr)}
     assert [address for address, _ in ends] == ["127.0.0.1", "127.0.0.1"]
     new = f"socket.__new__ {socket.AF_INET:d}"
-    steps = [[new, "socket.bind ('127.0.0.1', 0)", new, f"socket.connect {end}", new] for end in ends]
+    steps = [[new, "socket.bind ('127.0.0.1', 0)", new, f"socket.connect {end}"] for end in ends]
     assert beyond_files(audit) in steps
 
 

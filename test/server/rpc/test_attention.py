@@ -9,7 +9,7 @@ import pytest
 from agent import now
 from repository import Repository, git
 from rollout import Rollout
-from transcript import CWD, START, Transcript
+from transcript import START, Transcript, native, path_to
 
 QUESTION = {"questions": [{"question": "Which database?", "options": [{"label": "A"}]}]}
 
@@ -24,7 +24,7 @@ def told_once(sidecar, name):
     ("calls", "words"),
     [
         ([("Bash", {"command": "npm publish"})], "Bash: npm publish"),
-        ([("Write", {"file_path": f"{CWD}/src/a.py", "content": "x"})], "Write: src/a.py"),
+        ([("Write", {"file_path": path_to("src/a.py"), "content": "x"})], "Write: src/a.py"),
         ([("Bash", {"command": "first"}), ("Bash", {"command": "second"})], "Bash: first"),
         ([("AskUserQuestion", QUESTION)], "Which database?"),
         ([("ExitPlanMode", {"plan": "# Plan"})], "Approve the plan?"),
@@ -150,7 +150,7 @@ def test_a_mistyped_location_is_named(machine, pinned):
 @pytest.mark.parametrize(
     ("name", "value"),
     [
-        ("previousPaths", "/old/shop"),
+        ("previousPaths", native("/old/shop")),
         ("previousPaths", ["relative"]),
         ("previousPaths", [1]),
         ("sources", ["cluade"]),

@@ -8,11 +8,10 @@ import time
 import pytest
 
 from agent import now
-from outlines import linux_only
 from rollout import Rollout
 from session_outline.rpc.board_rows import grouped
 from sidecar import folder_of
-from transcript import CWD, START, Transcript
+from transcript import BLOG, CWD, START, Transcript, path_to
 
 DAY = 86400
 
@@ -107,11 +106,11 @@ def test_only_the_rows_in_sight_are_read_and_a_long_group_comes_in_pages(machine
 
 
 def test_a_row_names_its_root_where_there_are_several(machine):
-    machine.session("Shop", cwd=f"{CWD}/src")
-    machine.session("Blog", cwd="/home/dev/blog")
+    machine.session("Shop", cwd=path_to("src"))
+    machine.session("Blog", cwd=BLOG)
     sidecar = open_board(machine.sidecar())
     assert "shop" not in descriptions(sidecar)["Shop"]
-    added = [folder_of("/home/dev/blog") | {"name": "My Blog"}]
+    added = [folder_of(BLOG) | {"name": "My Blog"}]
     sidecar.notify("workspace/didChangeWorkspaceFolders", {"event": {"added": added, "removed": []}})
     sidecar.until(lambda: "Blog" in descriptions(sidecar))
     assert {title: text.split(" · ")[0] for title, text in descriptions(sidecar).items()} == {
@@ -122,7 +121,7 @@ def test_a_row_names_its_root_where_there_are_several(machine):
 
 def test_all_projects_are_listed_on_request_and_their_status_is_followed(machine):
     machine.session("Shop")
-    agent = machine.agent(machine.session("Blog", cwd="/home/dev/blog").id, cwd="/home/dev/blog")
+    agent = machine.agent(machine.session("Blog", cwd=BLOG).id, cwd=BLOG)
     sidecar = open_board(machine.sidecar(), all=True)
     assert descriptions(sidecar)["Blog"].startswith("blog · ")
     agent.wait_for()
@@ -140,7 +139,7 @@ def test_a_secret_in_a_request_is_masked(machine):
     assert secret not in json.dumps(sidecar.notes)
 
 
-@linux_only
+@pytest.mark.skipif(sys.platform == "darwin", reason="on macOS the folders past the first few are polled")
 @pytest.mark.parametrize("agent", ["claude", "codex"])
 def test_a_prompt_in_any_of_many_folders_raises_an_event(machine, agent):
     def session(number):

@@ -156,7 +156,7 @@ def test_an_agent_whose_launcher_has_ended_is_found_in_its_own_terminal():
         assert other_shell not in hosts
 
 
-@linux_only
+@linux_only(reason="Windows has no tmux")
 @pytest.mark.skipif(not shutil.which("tmux"), reason="tmux is not installed")
 def test_an_agent_under_tmux_is_in_the_terminal_that_is_attached_to_its_session(tmp_path_factory):
     import pty

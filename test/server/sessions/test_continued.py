@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import subprocess
 import time
 
@@ -266,7 +265,7 @@ def test_a_background_run_without_a_file_has_the_time_of_its_status(machine, old
 @pytest.mark.skipif(not SHARED.is_dir(), reason="there is no ../shared")
 def test_the_recording(machine):
     recording = SHARED / "recordings" / "claude-2.1.358-fork-background"
-    shutil.copytree(recording, machine.claude, copy_function=shutil.copyfile)
+    machine.restore(recording)
     old, fork, new = json.loads((recording / "expected.json").read_bytes())
     assert machine.ids() == [new["id"], fork["id"]]
     assert shown(machine, old["id"]) == [(turn["prompt"], turn["answer"]) for turn in new["turns"]]

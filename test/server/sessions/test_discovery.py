@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import unicodedata
 
 import pytest
@@ -38,7 +39,9 @@ def test_an_awkward_path_is_found_in_either_unicode_form(machine, cwd, form):
     assert machine.ids(cwd) == machine.ids(unicodedata.normalize("NFD", cwd)) == [session.id]
 
 
-@pytest.mark.parametrize("project", ["-home-" + "a" * 194 + "-older", "-home-" + "a" * 220, "chosen-by-a-host"])
+@pytest.mark.parametrize(
+    "project", [folder_name(native(LONG))[:200] + "-older", re.sub(r"\W", "-", native(LONG)), "chosen-by-a-host"]
+)
 def test_other_folder_names_are_confirmed_by_the_recorded_directory(machine, project):
     ours = machine.put(Transcript(native(LONG)).user("Hi"), project)
     machine.put(Transcript(native(LONG + "b")).user("Hi"), project)
@@ -89,11 +92,11 @@ def test_a_linked_workspace_or_project_folder(machine):
 def test_subfolders_worktrees_and_previous_paths_are_marked(machine):
     shop, tree = Repository(machine.folder / "shop").folder, machine.folder / "feature"
     git(shop, "worktree", "add", str(tree))
-    for cwd in (shop, shop / "src" / "api", tree, "/old/shop", machine.folder / "shop-other"):
+    for cwd in (shop, shop / "src" / "api", tree, native("/old/shop"), machine.folder / "shop-other"):
         machine.session(cwd=str(cwd))
-    labels = sorted(listing.place.label for listing in machine.listings(shop, previous=["/old/shop"]))
+    labels = sorted(listing.place.label for listing in machine.listings(shop, previous=[native("/old/shop")]))
     assert labels == ["", f"formerly {Workspace(['/old/shop']).folders[0]}", "in src/api", "worktree feature"]
-    assert len(machine.json("list", "--previous-path", "/old/shop", cwd=shop)) == 4
+    assert len(machine.json("list", "--previous-path", native("/old/shop"), cwd=shop)) == 4
     assert sorted(listing.remote for listing in machine.listings(tree)) == [False, True, True]
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from sidecar import RequestError
-from transcript import CWD, START, Transcript, encode
+from transcript import CWD, START, Transcript, encode, path_to
 
 RECORDINGS = sorted((Path(__file__).parents[3].parent / "shared" / "recordings").glob("*/history.jsonl"))
 
@@ -51,7 +51,7 @@ def test_a_prompt_that_lives_on_in_a_fork_is_not_repeated_but_the_same_words_on_
 
 
 def test_the_workspace_the_time_and_the_agent_narrow_it(machine):
-    typed(machine, "cart here", project=f"{CWD}/src")
+    typed(machine, "cart here", project=path_to("src"))
     typed(machine, "cart there", project="/home/dev/shop-other")
     assert found(machine, "cart") == [("cart here", True)]
     assert found(machine, "cart", "--all") == [("cart there", True), ("cart here", True)]

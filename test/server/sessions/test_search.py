@@ -8,7 +8,7 @@ from session_outline.model.matcher import Matcher
 from session_outline.sessions.hits import Hit, Query, hits_in
 from session_outline.sessions.search_texts import SearchTexts
 from sidecar import PREFIX, RequestError
-from transcript import BLOG, CWD, START, Transcript, text
+from transcript import BLOG, START, Transcript, native, path_to, text
 
 
 def found(machine, *words, **more):
@@ -82,13 +82,13 @@ def test_a_search_on_several_cores_keeps_the_order_and_lists_a_copy_once(machine
 
 def test_the_turns_that_changed_a_file_come_with_their_diffs(machine):
     transcript = Transcript().user("One").edit("a.py", "1\n", "1", "2").user("Two").edit("src/a.py", "1\n", "1", "2")
-    transcript.user("Three").call("Edit", {"file_path": f"{CWD}/a.py"}).result("No", error=True)
+    transcript.user("Three").call("Edit", {"file_path": path_to("a.py")}).result("No", error=True)
     machine.put(transcript)
-    machine.put(Transcript("/old/shop", start=START - 100).user("Before the move").write("a.py", "1\n"))
-    newer, older = machine.json("search", "--file", "a.py", "--previous-path", "/old/shop")
+    machine.put(Transcript(native("/old/shop"), start=START - 100).user("Before the move").write("a.py", "1\n"))
+    newer, older = machine.json("search", "--file", "a.py", "--previous-path", native("/old/shop"))
     assert (newer["turn"], newer["diff"].splitlines()[-2:], older["snippet"]) == (1, ["-1", "+2"], "Before the move")
     sidecar = machine.sidecar()
-    [hit] = sidecar.search("", file=f"{CWD}/src/a.py")
+    [hit] = sidecar.search("", file=path_to("src/a.py"))
     diff = sidecar.about("diff", hit["turn"], file=hit["file"])
     assert (diff["number"], diff["name"], diff["before"], diff["after"]) == (2, "a.py", "1\n", "2\n")
     assert diff["whole"]

@@ -12,6 +12,18 @@ def native(path):
 
 
 CWD, BLOG = native("/home/dev/shop"), native("/home/dev/blog")
+
+
+def path_to(name, cwd=CWD):
+    """A file of the project, with the separators of the system that `cwd` is of."""
+    return f"{cwd}/{name}".replace("/", "\\") if "\\" in str(cwd) else f"{cwd}/{name}"
+
+
+def name_of(path):
+    """The reverse of `path_to`."""
+    return path.removeprefix(path_to("")).replace("\\", "/")
+
+
 PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg=="
 START = 1_780_000_000
 LAST = object()
@@ -88,12 +100,12 @@ class Transcript:
         return self.call("Bash", {"command": command}).result(output, **more)
 
     def edit(self, name, before, old, new):
-        path = f"{self.cwd}/{name}"
+        path = path_to(name, self.cwd)
         self.call("Edit", {"file_path": path, "old_string": old, "new_string": new})
         return self.result("Updated.", {"filePath": path, "oldString": old, "newString": new, "originalFile": before})
 
     def write(self, name, content):
-        self.call("Write", {"file_path": f"{self.cwd}/{name}", "content": content})
+        self.call("Write", {"file_path": path_to(name, self.cwd), "content": content})
         return self.result("Created.", {"type": "create", "originalFile": None, "structuredPatch": []})
 
     def command(self, name, arguments="", **more):

@@ -6,7 +6,7 @@ import pytest
 
 from outlines import read_all, reader_of, work_at
 from session_outline.model.session import Todo
-from transcript import CWD, Transcript
+from transcript import Transcript, path_to
 
 
 def create(transcript, subject, number):
@@ -40,7 +40,7 @@ def test_a_result_can_precede_its_call(prompts_between):
     transcript.records.append(call)
     [found] = work_at(reader_of(transcript), prompts_between).calls
     assert found.outcome == "ok"
-    assert [edit.path for edit in found.edits] == [f"{CWD}/a.py"]
+    assert [edit.path for edit in found.edits] == [path_to("a.py")]
 
 
 @pytest.mark.parametrize("order", list(permutations(range(4))))

@@ -7,7 +7,7 @@ from session_outline.model.jobs import finish
 from session_outline.model.session import UNREADABLE_PROMPT
 from session_outline.sources.claude.entry import ClaudeEntry
 from session_outline.system.files import stamp_at
-from transcript import CWD, START, Transcript, encode, image, text
+from transcript import START, Transcript, encode, image, path_to, text
 
 LONG = "def f(): return {'a': [1]}\n" * 400
 
@@ -62,7 +62,7 @@ def test_junk_before_any_record_loses_nothing(index, junk):
     lines[index] = junk + lines[index]
     reader = reader_of(b"".join(lines))
     assert pairs(reader.outline) == [("A", "a"), ("B", "b")]
-    assert steps(work_at(reader, 1)) == [("Edit", f"{CWD}/a.py", "ok")]
+    assert steps(work_at(reader, 1)) == [("Edit", path_to("a.py"), "ok")]
     assert reader.outline.problems == {"damaged line": 1}
 
 

@@ -8,7 +8,7 @@ from editing import Editor
 from outlines import reader_of, work_at
 from session_outline.model.changes import changes
 from systems import needs_symlinks
-from transcript import CWD, Transcript
+from transcript import CWD, Transcript, name_of, path_to
 
 LARGE = "".join(f"\tline {number} of a large file\r\n" for number in range(600))
 
@@ -18,7 +18,7 @@ def changes_in(transcript):
 
 
 def paths_in(transcript):
-    return [change.path.removeprefix(CWD + "/") for change in changes_in(transcript)]
+    return [name_of(change.path) for change in changes_in(transcript)]
 
 
 @pytest.fixture
@@ -67,10 +67,10 @@ def test_a_backup_that_is_a_link_is_not_followed(editor):
 
 
 def test_files_that_a_commands_diff_only_names():
-    diff = {"files": [], "changedFiles": [f"{CWD}/long.txt", f"{CWD}/a.py.tmp.207.fcbc0eb228da"]}
-    details = {"bashEditDiff": diff | {"createdFiles": [f"{CWD}/long.txt"]}}
+    diff = {"files": [], "changedFiles": [path_to("long.txt"), path_to("a.py.tmp.207.fcbc0eb228da")]}
+    details = {"bashEditDiff": diff | {"createdFiles": [path_to("long.txt")]}}
     [change] = changes_in(Transcript().user("Go").bash("seq 3000 > long.txt", details=details))
-    assert change.path == f"{CWD}/long.txt"
+    assert change.path == path_to("long.txt")
     assert change.created
     assert change.named_only
 
@@ -85,10 +85,10 @@ def test_files_that_the_agent_was_told_its_command_changed():
     ("path", "is_change"),
     [
         ("/etc/claude/plans/lazy-candle.md", False),
-        (f"{CWD}/docs/lazy-candle-agent-a1.md", False),
+        (path_to("docs/lazy-candle-agent-a1.md"), False),
         ("/home/dev/.claude/plans/older.md", False),
-        (f"{CWD}/plans/roadmap.md", True),
-        (f"{CWD}/.claude/plans/ours.md", True),
+        (path_to("plans/roadmap.md"), True),
+        (path_to(".claude/plans/ours.md"), True),
     ],
 )
 def test_plan_modes_own_file_is_no_change(path, is_change):

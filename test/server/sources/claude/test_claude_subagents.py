@@ -10,7 +10,7 @@ from session_outline.model.jobs import finish
 from session_outline.model.session import Exchange
 from session_outline.sources.claude import subagent_reader
 from systems import needs_symlinks
-from transcript import CWD, START, Transcript, encode
+from transcript import CWD, START, Transcript, encode, name_of, path_to
 
 HUMAN = {"kind": "human"}
 
@@ -39,7 +39,7 @@ def chain(parent, length):
 
 
 def edited(work):
-    return [made.edit.path.removeprefix(CWD + "/") for made in edits_of(work, CWD)]
+    return [name_of(made.edit.path) for made in edits_of(work, CWD)]
 
 
 def output_tokens(work):
@@ -71,7 +71,7 @@ def test_what_agents_and_the_program_tell_a_subagent_is_not_typed(machine):
 
 def test_work_goes_on_after_typed_words(machine):
     child = agent(delegating(machine)).user("Fix it").write("a.py", "1").say("First.")
-    child.call("Write", {"file_path": f"{CWD}/b.py", "content": "2"})
+    child.call("Write", {"file_path": path_to("b.py"), "content": "2"})
     type_to(child, "And c", queued=True).result("Created.").write("c.py", "3").say("Second.")
     type_to(child, "Thanks").say("Welcome.").save()
     work = work_at(machine.reader(), 0)

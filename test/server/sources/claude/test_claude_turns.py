@@ -10,7 +10,7 @@ from session_outline.model.session import BEFORE_FIRST_PROMPT
 from session_outline.render.facts import shown_segments
 from session_outline.sources.claude.entry import ClaudeEntry
 from session_outline.system.files import stamp_at
-from transcript import CWD, START, Transcript
+from transcript import START, Transcript, path_to
 
 NOTICE = "<task-notification>\n<summary>Agent finished</summary>\n</task-notification>"
 REFUSED = "The user doesn't want to proceed with this tool use. The tool use was rejected. "
@@ -50,7 +50,7 @@ def test_a_retracted_prompt_leaves_compactions_and_work_in_place():
     outline = reader_of(transcript).outline
     assert [turn.prompt for turn in outline.turns] == ["A", "B"]
     assert [compaction.before for compaction in outline.compactions] == [1]
-    assert outline.turns[0].touched == {f"{CWD}/a.py"}
+    assert outline.turns[0].touched == {path_to("a.py")}
 
 
 def test_work_before_the_first_prompt_is_a_turn():
@@ -58,7 +58,7 @@ def test_work_before_the_first_prompt_is_a_turn():
     assert turns(transcript) == [("", "Early"), ("A", "a")]
     assert first_turn(transcript).kind == "unprompted"
     assert first_turn(transcript).reason == BEFORE_FIRST_PROMPT
-    assert first_turn(transcript).touched == {f"{CWD}/a.py"}
+    assert first_turn(transcript).touched == {path_to("a.py")}
 
 
 def test_what_is_no_work_makes_no_turn():

@@ -8,7 +8,7 @@ from outlines import reader_of, steps, turns, work_at
 from session_outline.model.changes import changes
 from session_outline.model.errors import UnreadableError
 from session_outline.model.session import Question, Todo, Usage
-from transcript import CWD, Transcript, text
+from transcript import CWD, Transcript, name_of, path_to, text
 
 REFUSED = "The user doesn't want to proceed with this tool use."
 
@@ -18,7 +18,7 @@ def work_of(transcript, index=0):
 
 
 def files(work):
-    return [(change.path.removeprefix(CWD + "/"), change.added, change.removed) for change in changes(work, CWD)]
+    return [(name_of(change.path), change.added, change.removed) for change in changes(work, CWD)]
 
 
 def test_adjacent_text_of_one_response_merges_but_not_across_a_call():
@@ -63,7 +63,7 @@ def test_changes_are_net_and_count_only_edits_that_were_made():
     transcript = Transcript().user("Go").edit("a.py", "1\n2\n", "1", "x").edit("a.py", "x\n2\n", "x", "y\nz")
     transcript.write("b.py", "1\n2\n3")
     for reason in (REFUSED, "String not found"):
-        transcript.call("Edit", {"file_path": f"{CWD}/c.py", "old_string": "a", "new_string": "b"}).result(
+        transcript.call("Edit", {"file_path": path_to("c.py"), "old_string": "a", "new_string": "b"}).result(
             reason, error=True
         )
     work = work_of(transcript)

@@ -10,7 +10,7 @@ from rollout import PATCH, Rollout, new_id, pack, zstd
 from session_outline import read_session
 from session_outline.model.changes import changes
 from session_outline.model.session import Usage
-from transcript import CWD, PNG, START, encode
+from transcript import CWD, PNG, START, encode, path_to
 
 
 @pytest.fixture(params=[True, False], ids=["paginated", "legacy"])
@@ -63,15 +63,15 @@ def test_steps_edits_errors_and_images(rollout):
     work = work_at(reader_of(rollout.done(error={"message": "Quota"})), 0)
     assert [outcome for _, _, outcome in steps(work)] == ["failed", "ok", "ok", "refused"]
     assert [(change.path, change.added, change.removed) for change in changes(work, CWD)] == [
-        (f"{CWD}/a.js", 1, 0),
-        (f"{CWD}/b.js", 1, 1),
+        (path_to("a.js"), 1, 0),
+        (path_to("b.js"), 1, 1),
     ]
     assert (work.calls[0].target, work.images[0].data, work.turn.segments[-1].kind) == ("ls x", PNG, "error")
 
 
 def test_in_code_mode_events_stand_for_the_script_even_when_they_land_late(machine):
     rollout = Rollout(machine.codex).user("One").call("exec", None, input="run('ls'); patch()").ran("ls")
-    change = {f"{CWD}/a.js": {"type": "update", "unified_diff": "@@ -1 +1 @@\n-a\n+b\n"}}
+    change = {path_to("a.js"): {"type": "update", "unified_diff": "@@ -1 +1 @@\n-a\n+b\n"}}
     rollout.item("FileChange", changes=change, status="completed").output("Script completed")
     first = (
         rollout.call("exec", "Script running", input="run('sleep 8')")
@@ -81,11 +81,11 @@ def test_in_code_mode_events_stand_for_the_script_even_when_they_land_late(machi
     reader = reader_of(rollout.done().turn("Two", "2").ran("sleep 8", code=1, task=first))
     assert steps(work_at(reader, 0)) == [
         ("shell", "ls", "ok"),
-        ("apply_patch", f"{CWD}/a.js", "ok"),
+        ("apply_patch", path_to("a.js"), "ok"),
         ("shell", "sleep 8", "failed"),
         ("exec", "1 + 1", "ok"),
     ]
-    assert (steps(work_at(reader, 1)), reader.outline.turns[0].touched) == ([], {f"{CWD}/a.js"})
+    assert (steps(work_at(reader, 1)), reader.outline.turns[0].touched) == ([], {path_to("a.js")})
 
 
 def test_running_totals_count_only_when_they_change(rollout):

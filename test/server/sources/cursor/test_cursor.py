@@ -4,6 +4,7 @@ import json
 import os
 import sqlite3
 import time
+from pathlib import Path
 
 import pytest
 
@@ -13,7 +14,7 @@ from session_outline import read_session
 from session_outline.model.changes import changes
 from session_outline.sources.cursor.links import path_of
 from session_outline.sources.cursor.source import user_folder
-from transcript import CWD, START
+from transcript import CWD, START, path_to
 
 
 @pytest.fixture
@@ -47,7 +48,7 @@ def test_each_era_of_linking(machine, user, database, era):
     Composer(database, None).turn("Unlinked", "a").save()
     Composer(database).save()
     local = Database(user / "workspaceStorage" / "w1" / "state.vscdb")
-    local.path.with_name("workspace.json").write_text(json.dumps({"folder": f"file://{CWD}"}))
+    local.path.with_name("workspace.json").write_text(json.dumps({"folder": Path(CWD).as_uri()}))
     listed = {"allComposers": [{"composerId": ours.id, "workspaceIdentifier": {"id": "w1"}}]}
     if era == "table":
         database.connection.execute("CREATE TABLE composerHeaders (composerId, workspaceId, isSubagent)")
@@ -90,9 +91,9 @@ def test_bubbles_become_turns_and_work(machine, database):
     assert (pairs(reader.outline), reader.outline.title, reader.usage()[:2]) == ([("Go", "Done")], "Named", (9, 3))
     assert [outcome for _, _, outcome in steps(work)] == ["ok", "refused", "ok", "ok", "failed"]
     assert [(change.path, change.added, change.removed) for change in changes(work, CWD)] == [
-        (f"{CWD}/a.py", 2, 1),
-        (f"{CWD}/c.py", 2, 0),
-        (f"{CWD}/d.py", 0, 0),
+        (path_to("a.py"), 2, 1),
+        (path_to("c.py"), 2, 0),
+        (path_to("d.py"), 0, 0),
     ]
     assert reader.outline.problems == {"missing or malformed bubble": 1}
 
@@ -173,7 +174,7 @@ def test_a_broken_database_is_named_and_hides_no_other_source(machine, database,
 
 def test_a_transcript_file(machine):
     asked = "<timestamp>Monday, Aug 24, 2026, 3:01 PM (UTC-5)</timestamp>\n<user_query>\nGo\n</user_query>"
-    write = {"type": "tool_use", "name": "Write", "input": {"path": f"{CWD}/a.md", "contents": "1\n"}}
+    write = {"type": "tool_use", "name": "Write", "input": {"path": path_to("a.md"), "contents": "1\n"}}
     task = {"type": "tool_use", "name": "Task", "input": {"prompt": "Look"}}
     records = [
         message("user", asked),
@@ -192,7 +193,7 @@ def test_a_transcript_file(machine):
     work = work_at(reader, 0)
     assert (machine.ids(), pairs(reader.outline), reader.usage()) == (["c1"], [("Go", "Done")], None)
     assert (steps(work)[0], work.calls[1].subagent.turn.answer) == (
-        ("Write", f"{CWD}/a.md", "unrecorded"),
+        ("Write", path_to("a.md"), "unrecorded"),
         "ChangeCursor",
     )
     assert read_session(path).turns[0].time.isoformat() == "2026-08-24T20:01:00+00:00"

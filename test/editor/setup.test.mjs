@@ -24,7 +24,10 @@ before(async () => {
   mkdirSync(checkpoints, { recursive: true });
   writeFileSync(join(checkpoints, "v1"), "");
   const settings = { "sessionOutline.pythonPath": old, "security.workspace.trust.startupPrompt": "never" };
-  editor = await Editor.start(machine, file, { settings, trust: true });
+  editor = await Editor.start(machine, file, {
+    settings: { ...settings, "workbench.editor.useModal": "off" },
+    trust: true,
+  });
 });
 afterEach((t) => editor.keepEvidence(t));
 after(async () => {
@@ -39,6 +42,9 @@ test("an old Python gives one message that says what to do, and correcting it is
   await editor.icon.click();
   await editor.view.getByRole("button", { name: "Open Settings" }).waitFor();
   assert.equal(await editor.toasts.count(), 1);
+  await editor.view.getByRole("button", { name: "Open Settings" }).click();
+  await editor.page.locator(".settings-editor .setting-item-label", { hasText: "Python Path" }).waitFor();
+  await editor.command("View: Close All Editors");
   editor.configure({ "sessionOutline.pythonPath": "" });
   await title("Fix checkout rounding");
   await editor.toasts.waitFor({ state: "detached" });

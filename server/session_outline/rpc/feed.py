@@ -14,6 +14,7 @@ from ..sessions.open_session import OpenSession
 from ..sessions.review import review_of
 from ..sources.interface import Source
 from .activity import load_activity
+from .doing import Doings
 from .file_views import change_count
 from .late_value import LateValue
 from .protocol import Activity, ChangeCount, Empty, Head, Row, RowsUpdate
@@ -32,10 +33,12 @@ LARGEST_COUNTED = 100 << 20
 
 
 class Feed:
-    def __init__(self, view: str, session: str | None, follower: Follower, send: Callable[[RowsUpdate], None]) -> None:
+    def __init__(
+        self, view: str, session: str | None, follower: Follower, doings: Doings, send: Callable[[RowsUpdate], None]
+    ) -> None:
         """With no `session` it shows whichever the follower says. It reads ahead, and is silent until opened."""
         self.view, self.session = view, session
-        self._follower, self._send = follower, send
+        self._follower, self._doings, self._send = follower, doings, send
         self._serial: int | None = None
         self._sent_rows: list[Row] = []
         self._sent_head = Head()
@@ -106,6 +109,8 @@ class Feed:
         if content is None:
             return
         head = content.head
+        if listing.asks and (request := self._doings.text(listing)):
+            head["session"]["waitingFor"] = request
         if rows.session and content.rows and self._serial is not None:
             head |= await self._late_parts(rows.session, scanner, listing, content.rows)
         if self._rows is rows:

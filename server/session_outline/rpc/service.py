@@ -54,8 +54,8 @@ class Service:
     def _start(self, workspace: Workspace, options: wire.Options, handover: Handover) -> None:
         sources = open_sources(options.get("sources"), options.get("locations"), options.get("trusted", False))
         follower = self.follower = Follower(sources, workspace, handover, listener=self)
+        self.doings = Doings(lambda source: follower.scanners[source].thread, self._doing_changed)
         self._feeds = {SIDEBAR: self._new_feed(SIDEBAR, None)}
-        self.doings = Doings(lambda source: follower.scanners[source].thread, self._update_lists)
         self._attention = Attention(follower, self.doings, self.terminals, self.notify)
         self._board = Board(follower, self.doings, partial(self.notify, "board"))
 
@@ -70,12 +70,17 @@ class Service:
             self._open_view(feed.view, feed.session)
         self._board.open(board)
 
+    def _doing_changed(self) -> None:
+        for feed in self._feeds.values():
+            feed.wake()
+        self._update_lists()
+
     def _update_lists(self) -> None:
         self._attention.updates.trigger()
         self._board.updates.trigger()
 
     def _new_feed(self, view: str, session: str | None) -> Feed:
-        return Feed(view, session, self.follower, partial(self.notify, "change"))
+        return Feed(view, session, self.follower, self.doings, partial(self.notify, "change"))
 
     def _open_view(self, view: str, session: str | None) -> None:
         if view not in self._feeds:

@@ -40,6 +40,7 @@ def test_a_wait_says_what_for(machine, calls, words):
     agent.wait_for()
     sidecar.until(lambda: [item["waitingFor"] for item in sidecar.told("attention")[-1]["waiting"]] == [words])
     assert told_once(sidecar, "wait")["session"]["waitingFor"] == words
+    sidecar.until(lambda: sidecar.session.get("waitingFor") == words)
 
 
 @pytest.mark.parametrize("ours", [True, False])

@@ -11,11 +11,16 @@ const TAB_TITLE = 30;
 export async function reviewChanges(shell: Shell, session: string, turn?: TurnName, reveal = false): Promise<void> {
   const { sidecar, documents } = shell;
   const progress = { location: vscode.ProgressLocation.Window, title: "Working out the changes" };
-  const { title, files } = await vscode.window.withProgress(progress, () =>
+  const { title, files, unrecordedCommands } = await vscode.window.withProgress(progress, () =>
     sidecar.ask("review", { session, turn: turn?.key }),
   );
+  const commands = unrecordedCommands > 0 && counted(unrecordedCommands, "command");
   if (!files.length) {
-    void vscode.window.showInformationMessage(`${turn ? "This turn" : "This session"} has changed no file.`);
+    void vscode.window.showInformationMessage(
+      commands
+        ? `No change is recorded, but ${commands} may have changed files.`
+        : `${turn ? "This turn" : "This session"} has changed no file.`,
+    );
     return;
   }
 
@@ -39,6 +44,7 @@ export async function reviewChanges(shell: Shell, session: string, turn?: TurnNa
     turn && `Prompt ${String(turn.number)}`,
     cut(title, TAB_TITLE),
     since > 0 && `${counted(since, "file")} changed since`,
+    commands && `${commands} may have changed more`,
   );
   await vscode.commands.executeCommand("vscode.changes", inert(name), resources);
 

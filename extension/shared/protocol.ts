@@ -393,6 +393,7 @@ export interface ReviewedFile {
 export interface ReviewInfo {
   title: string;
   files: ReviewedFile[];
+  unrecordedCommands: number;
 }
 
 export interface FileParams {

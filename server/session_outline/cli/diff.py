@@ -15,6 +15,7 @@ from ..model.session import Outline
 from ..render.plain import escape_controls
 from ..render.text import TextRenderer
 from ..sessions.review import review_of, text_on_disk
+from ..sessions.unrecorded import unrecorded_commands
 from ..system.workspace import Workspace, checkout_around
 from .lookup import catalogue_of, session, turn_index
 from .output import print_json, warn
@@ -26,6 +27,7 @@ def run(options: Namespace) -> None:
     catalogue, renderer = catalogue_of(options), TextRenderer(options.reveal)
     listing = session(catalogue, options.session)
     files: list[FileChange] = []
+    unrecorded = 0
     if listing.entry is None:
         outline = Outline()
         turn_index(options, outline)  # It refuses any --turn.
@@ -34,10 +36,15 @@ def run(options: Namespace) -> None:
         outline = finish(opened.read())
         if (index := turn_index(options, outline)) is None:
             files = finish(review_of(opened)).files
+            unrecorded = finish(unrecorded_commands(opened))
         else:
-            files = changes(finish(opened.work(outline.turns[index].key)), outline.cwd)
+            work = finish(opened.work(outline.turns[index].key))
+            files, unrecorded = changes(work, outline.cwd), work.unrecorded_commands
         if opened.skipped:
             warn(f"skipped lines: {opened.skipped}")
+    if unrecorded:
+        commands = "1 command" if unrecorded == 1 else f"{unrecorded} commands"
+        warn(f"{commands} may have changed other files that the agent did not record")
     if options.json:
         print_json([_as_json(change, outline.cwd, renderer) for change in files])
         return

@@ -12,6 +12,9 @@ from typing import Literal, NamedTuple
 
 from .commits import Commit, commits_in
 from .edits import Edit
+from .shell_writes import writes_files
+
+_SHELL_TOOLS = ("bash", "powershell", "shell", "shell_command", "exec_command", "run_terminal_cmd")
 
 TurnKind = Literal["prompt", "command", "shell", "unprompted"]
 SegmentKind = Literal["text", "thinking", "output", "error", "interrupted", "nudge"]
@@ -255,6 +258,16 @@ class Call:
     subagent: "Work | None" = None
     subagent_trouble: str | None = None
     """Why the subagent that it started cannot be read."""
+    has_diff: bool = False
+    """The store compared the files before and after it, so `edits` names all that changed."""
+
+    @property
+    def has_unrecorded_writes(self) -> bool:
+        """It is a command that succeeded and evidently writes files, and the store has no diff of it."""
+        if self.outcome != "ok" or self.has_diff or self.name.lower() not in _SHELL_TOOLS:
+            return False
+        is_patch = any(edit.hunks or edit.kind != "update" for edit in self.edits)
+        return not is_patch and writes_files(self.target)
 
 
 @dataclass(slots=True)
@@ -301,6 +314,11 @@ class Work:
     def family(self) -> "list[Work]":
         """This work and that of its subagents, at any depth."""
         return [self, *(work for call in self.calls if call.subagent for work in call.subagent.family())]
+
+    @property
+    def unrecorded_commands(self) -> int:
+        """How many commands, with those of its subagents, may have changed files that `changes` lacks."""
+        return sum(call.has_unrecorded_writes for work in self.family() for call in work.calls)
 
     @property
     def commits(self) -> list[Commit]:

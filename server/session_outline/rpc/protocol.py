@@ -377,6 +377,8 @@ class ReviewedFile(TypedDict):
 class ReviewInfo(TypedDict):
     title: str
     files: list[ReviewedFile]
+    unrecordedCommands: int
+    """How many commands evidently wrote files, with no diff in the store."""
 
 
 class FileParams(ReviewParams):

@@ -12,6 +12,7 @@ from ..model.session import Work
 from ..render.text import TextRenderer
 from ..sessions.open_session import OpenSession
 from ..sessions.review import also_touched, changed_on_disk, other_live_sessions, review_of
+from ..sessions.unrecorded import unrecorded_commands
 from . import protocol as wire
 from .file_views import diff_of, file_info
 from .rows import label
@@ -36,6 +37,8 @@ async def review(service: Service, params: wire.ReviewParams) -> wire.ReviewInfo
         *(follower.scanners[other.source].thread.run(also_touched(other, edited)) for other in others)
     )
 
+    unrecorded = await service.with_session(params["session"], lambda session: _unrecorded(session, params.get("turn")))
+
     def describe() -> list[wire.ReviewedFile]:
         return [
             wire.ReviewedFile(
@@ -54,7 +57,7 @@ async def review(service: Service, params: wire.ReviewParams) -> wire.ReviewInfo
             if number is not None or not change.is_undone
         ]
 
-    return wire.ReviewInfo(title=label(title), files=await to_thread(describe))
+    return wire.ReviewInfo(title=label(title), files=await to_thread(describe), unrecordedCommands=unrecorded)
 
 
 async def diff(service: Service, params: wire.FileParams) -> wire.Diff:
@@ -91,6 +94,12 @@ async def _changed(service: Service, params: wire.ReviewParams) -> _Changed:
 
     changed, work = await service.with_session(params["session"], load)
     return changed._replace(files=await to_thread(changes, work, changed.cwd))
+
+
+def _unrecorded(session: OpenSession, turn: str | None) -> Job[int]:
+    if turn is None:
+        return (yield from unrecorded_commands(session))
+    return (yield from session.work(turn)).unrecorded_commands
 
 
 def _changed_by_session(session: OpenSession) -> Job[_Changed]:

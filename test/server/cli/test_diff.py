@@ -117,3 +117,15 @@ def test_commits_and_rewound_changes_are_listed(machine, editor, words):
     output = machine.run(*words, cwd=editor.save().folder).stdout.replace("\\", "")
     assert "a +1 −0 (rewound)" in output
     assert "3f2a1c9 Tax" in output
+
+
+def test_commands_that_wrote_files_without_a_recorded_diff_are_counted(editor):
+    editor.prompt("One").shell({"a": "1\n"}, "echo 1 > a").transcript.bash("ls")
+    editor.transcript.call("Bash", {"command": "rm missing"}).result("No such file", error=True)
+    editor.prompt("Two").transcript.bash("rm old.txt").bash("echo more >> README.md")
+    editor.save()
+    assert "2 commands may have changed other files that the agent did not record" in diff(editor)[1]
+    assert diff(editor, "--turn", "1")[1] == ""
+    patch, warnings = diff(editor, "--turn", "2")
+    assert patch == b""
+    assert "2 commands may" in warnings

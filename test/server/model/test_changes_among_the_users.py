@@ -1,5 +1,8 @@
 """The user changes a file between two of the agent's edits. Each letter stands for a line."""
 
+import random
+from itertools import count, islice
+
 import pytest
 
 from repository import git
@@ -48,3 +51,25 @@ def test_a_tweak_of_an_old_line_beside_the_agents_stays_on_both_sides():
     change = change_of(("abc", "abxc"), ("aBXc", "aBXcz"))
     assert change.sides == (text("aBc"), text("aBxcz"))
     assert change.interleaved
+
+
+@pytest.mark.parametrize("seed", range(50))
+def test_any_mix_of_edits_leaves_the_users_lines_out_and_the_agents_in(seed):
+    chance, fresh = random.Random(seed), (chr(0x4E00 + number) for number in count())
+    now = "".join(islice(fresh, 8))
+    start, turns, agents, users = now, [], set(), set()
+
+    def spliced(letters, authors):
+        at, new = chance.randrange(len(letters) + 1), "".join(islice(fresh, chance.randint(1, 3)))
+        authors.update(new)
+        return letters[:at] + new + letters[at + chance.randrange(3) :]
+
+    for _ in range(4):
+        turns.append((now, spliced(now, agents)))
+        now = spliced(turns[-1][1], users)
+    change = change_of(*turns)
+    before, after = ({line[0] for line in side.splitlines()} for side in change.sides)
+    added = {line[1] for line in patch_of(change, str).text.splitlines()[3:] if line[0] == "+"}
+    assert added == after - before
+    assert agents & set(turns[-1][1]) <= added <= agents
+    assert set(start) & set(turns[-1][1]) <= before & after

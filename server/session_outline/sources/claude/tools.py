@@ -55,6 +55,7 @@ def finish(call: Call, block: Record, record: Record) -> None:
             call.edits = asked_edits(call.name, arguments)
         return
     call.edits = edits_made(call.name, arguments, record)
+    call.has_diff = bool(details.get("bashEditDiff"))
     if call.name in PLAN_TOOLS:
         call.plan = string(details.get("plan")) or call.plan
     elif call.name == WORKFLOW_TOOL:

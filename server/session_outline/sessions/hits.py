@@ -41,6 +41,8 @@ class Hit(NamedTuple):
     change: FileChange | None = None
     file: int | None = None
     """The place of `change` among the turn's changes."""
+    in_work: bool = False
+    """The text is a tool's or a subagent's, and none of the conversation has as many terms."""
 
 
 class Trouble(NamedTuple):
@@ -80,7 +82,7 @@ def _tool_hits(listing: Listing, matcher: Matcher) -> Iterator[Hit | None]:
             work = yield from session.work(turn.key)
             best = yield from _best_text(_all_texts(session, work), matcher)
             if best is not None:
-                yield Hit(outline.name, index, turn.key, turn.time, best)
+                yield Hit(outline.name, index, turn.key, turn.time, best, in_work=best not in _conversation(work))
             elif index == 0:
                 yield _title_hit(outline.title, TurnName(turn.key, turn.time), matcher)
 
@@ -105,11 +107,17 @@ def _best_text(texts: Iterator[str], matcher: Matcher) -> Job[str | None]:
     return None if missing else best
 
 
-def _all_texts(session: OpenSession, top: Work) -> Iterator[str]:
+def _conversation(top: Work) -> Iterator[str]:
     for exchange in top.exchanges:
         yield from (exchange.typed, exchange.reply or "")
+    yield from texts_of(top.turn)
+
+
+def _all_texts(session: OpenSession, top: Work) -> Iterator[str]:
+    yield from _conversation(top)
     for work in top.family():
-        yield from texts_of(work.turn)
+        if work is not top:
+            yield from texts_of(work.turn)
         yield from (segment.text for segment in work.turn.segments if segment.kind == "output")
         for call in work.calls:
             yield from leaves(call.input)

@@ -34,7 +34,8 @@ class Recall:
         self._hits: defaultdict[str, list[Hit]] = defaultdict(list)
 
     def note(self, listing: Listing, hit: Hit) -> None:
-        if not hit.in_title:
+        """Only a hit that may be an input is kept. The others can hold much of a store."""
+        if not hit.in_title and not hit.in_work and hit.change is None:
             for id in (listing.id, *listing.former_ids):
                 self._hits[id].append(hit)
 

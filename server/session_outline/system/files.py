@@ -11,14 +11,18 @@ from ..model.errors import UnreadableError
 
 if sys.platform == "win32":
     from .windows_files import file_of, open_descriptor, status_at
+    from .windows_files import keep_open as keep_open
 else:
     status_at = os.stat
 
     def open_descriptor(path: str) -> int:
         return os.open(path, os.O_RDONLY | os.O_NONBLOCK)
 
-    def file_of(descriptor: int, _path: str) -> BinaryIO:
+    def file_of(descriptor: int, _path: str, _inode: int) -> BinaryIO:
         return open(descriptor, "rb", buffering=0)
+
+    def keep_open(_file: BinaryIO) -> None:
+        """Only on Windows is a file let go between reads."""
 
 
 class Stamp(NamedTuple):
@@ -54,7 +58,7 @@ def open_regular(path: str) -> Iterator[tuple[BinaryIO, Stamp]]:
         except BaseException:
             os.close(descriptor)
             raise
-        with file_of(descriptor, path) as file:
+        with file_of(descriptor, path, status.st_ino) as file:
             yield file, stamp_of(status)
     except OSError as error:
         raise explain(path, error) from None

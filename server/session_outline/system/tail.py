@@ -7,7 +7,7 @@ from typing import BinaryIO, NamedTuple
 
 from ..model.damage import records_in
 from ..model.errors import UnreadableError
-from .files import Stamp, open_regular, read_at
+from .files import Stamp, keep_open, open_regular, read_at
 from .lines import CHUNK, NOT_LINES, Batch, Splitter, forward
 
 ANCHOR = 32 << 10
@@ -75,6 +75,7 @@ class Tail:
 
     def read(self) -> Batch | None:
         with open_regular(self.path) as (file, stamp):
+            keep_open(file)
             mark = self._bookmark
             if mark and not mark.holds(file, stamp):
                 return self._restart()

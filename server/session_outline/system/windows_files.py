@@ -43,9 +43,15 @@ def status_at(path: str) -> os.stat_result:
         os.close(descriptor)
 
 
-def file_of(descriptor: int, path: str) -> BinaryIO:
+def file_of(descriptor: int, path: str, inode: int) -> BinaryIO:
     """It owns the descriptor."""
-    return cast(BinaryIO, _BrieflyHeld(descriptor, path))
+    return cast(BinaryIO, _BrieflyHeld(descriptor, path, inode))
+
+
+def keep_open(file: BinaryIO) -> None:
+    """Spare a file from being opened again for each read. It is for a few reads with no `yield` between them."""
+    if isinstance(raw := cast(io.RawIOBase, file), _BrieflyHeld):
+        raw.is_kept = True
 
 
 class _BrieflyHeld(io.RawIOBase):
@@ -54,9 +60,10 @@ class _BrieflyHeld(io.RawIOBase):
     Once another file has taken its place, it reads as empty, as if it had been cut short.
     """
 
-    def __init__(self, descriptor: int, path: str) -> None:
+    def __init__(self, descriptor: int, path: str, inode: int) -> None:
+        self.is_kept = False
         self._descriptor: int | None = descriptor
-        self._path, self._inode, self._at = path, os.fstat(descriptor).st_ino, 0
+        self._path, self._inode, self._at = path, inode, 0
 
     def readable(self) -> bool:
         return True
@@ -77,13 +84,15 @@ class _BrieflyHeld(io.RawIOBase):
             return self.readall()
         if self._descriptor is None:
             self._descriptor = open_descriptor(self._path)
-        try:
             if os.fstat(self._descriptor).st_ino != self._inode:
+                self._let_go()
                 return b""
+        try:
             os.lseek(self._descriptor, self._at, os.SEEK_SET)
             data = os.read(self._descriptor, size)
         finally:
-            self._let_go()
+            if not self.is_kept:
+                self._let_go()
         self._at += len(data)
         return data
 

@@ -14,7 +14,7 @@ from ...model.errors import UnreadableError
 from ...model.jobs import Job
 from ...model.records import MAX_VALUES, Record, decode, is_too_dense, moment
 from ...model.session import Outline, Summary, Work, ignored, problem
-from ...system.files import Stamp, open_regular, stamp_at
+from ...system.files import Stamp, keep_open, open_regular, stamp_at
 from ...system.lines import MAX_LINE, NOT_LINES, Batch, Lines, backward, positioned
 from ...system.tail import Bookmark
 from ..interface import Entry, Reader
@@ -220,6 +220,7 @@ class FileEntry(Entry):
     def summary(self) -> Summary | None:
         if self._looked != self.stamp:
             with self.opened() as (file, stamp):
+                keep_open(file)
                 if self._summary is None or self._bookmark is None or not self._bookmark.holds(file, stamp):
                     self._summary, self._end, self._prompted, self._prompts_end = None, 0, 0.0, 0
                 self._bookmark = Bookmark.at_end(file, stamp)

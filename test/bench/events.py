@@ -37,6 +37,8 @@ def latency(write, arrived, count):
 def share_of_core(sidecar, seconds):
     process = interpreter(sidecar.process)
     before = sum(process.cpu_times()[:2])
+    if before == 0:
+        return "not counted here"  # Wine tells a process only its own time.
     time.sleep(seconds)
     return f"{(sum(process.cpu_times()[:2]) - before) / seconds:.2%} of a core"
 

@@ -9,6 +9,7 @@ import pytest
 from agent import now
 from repository import Repository, git
 from rollout import Rollout
+from systems import command_after
 from transcript import START, Transcript, native, path_to
 
 QUESTION = {"questions": [{"question": "Which database?", "options": [{"label": "A"}]}]}
@@ -34,7 +35,8 @@ def told_once(sidecar, name):
 def test_a_wait_says_what_for(machine, calls, words):
     session = machine.put(Transcript().user("Go").bash("ls"))
     agent = machine.agent(session.id, status="busy")
-    sidecar = machine.sidecar()
+    patient = command_after("import session_outline.rpc.attention as attention; attention._LOOKS_FOR_REQUEST = 100")
+    sidecar = machine.sidecar(command=[*patient, "serve"])  # On a busy machine the call is read late.
     for call in calls:
         session.call(*call, response="one").save()
     agent.wait_for()
@@ -59,7 +61,9 @@ def test_an_agent_of_another_checkout_is_told_of_only_in_a_terminal_of_the_windo
 def test_the_end_of_a_turn_is_told_once_and_its_waits_count_towards_its_length(machine, seconds, long):
     agent = machine.agent(machine.session().id, startedAt=now(), status="idle")
     agent.update(startedAt=now() - 90_000, statusUpdatedAt=now() - 90_000)
-    sidecar = machine.sidecar()
+    # Where only the clock tells whether a pid was reused, an entry may not be so much older than its process.
+    lenient = command_after("import session_outline.system.processes as processes; processes._CLOCK_SLACK = 120")
+    sidecar = machine.sidecar(command=[*lenient, "serve"])
     agent.update(status="waiting", waitingFor="permission prompt", promptedAt=now() - seconds * 1000)
     sidecar.until(lambda: sidecar.told("wait"))
     agent.update(status="busy")

@@ -1,9 +1,9 @@
 """The edits in the results of Claude Code's tools."""
 
-import re
 from collections.abc import Iterator
 
 from ...model.edits import Doubt, Edit, Hunk, Replacement, Text, side_of, whole_text
+from ...model.lazy import lazy_pattern
 from ...model.paths import comparable, file_name, is_within, join
 from ...model.records import Record, count, mapping, mappings, moment, string, strings
 from ..formats.calls import asked_edits, path_in
@@ -15,10 +15,10 @@ EDIT_MARKS = (b'"old_string"', b'"Write"', b'"notebook_path"', b'"structuredPatc
 """For each edit there is a line with the file's name and one of these. A shell edit's has one of `SHELL_MARKS`."""
 
 _CONTEXT = 3
-_HINT = re.compile(r"you've previously read: (.+?)(?:,? and \d+ more)?\. Call Read")
-_HALF_WRITTEN = re.compile(r"\.tmp\.\d+\.[0-9a-f]+$")
+_HINT = lazy_pattern(r"you've previously read: (.+?)(?:,? and \d+ more)?\. Call Read")
+_HALF_WRITTEN = lazy_pattern(r"\.tmp\.\d+\.[0-9a-f]+$")
 """Where another agent was saving a file while a command's changes were noted."""
-_COPIES = re.compile(
+_COPIES = lazy_pattern(
     r"(?:^|[;&|(\n]) *(?:mv|cp|rsync|unzip|tar"
     r"|git(?: -[Cc] \S+)* (?:checkout|switch|restore|reset|stash|pull|merge|rebase|cherry-pick|revert|mv|am))\s"
 )

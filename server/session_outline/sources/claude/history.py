@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from ...model.errors import UnreadableError
 from ...model.jobs import Job
+from ...model.lazy import lazy_pattern
 from ...model.matcher import Matcher, fold
 from ...model.records import Record, decode, mapping, moment, string
 from ...system.files import open_regular, read_at, read_small
@@ -16,10 +17,10 @@ from ..interface import Input
 
 _CHUNK = 256 << 10
 _LONGEST_PASTE = 16 << 20
-_PASTE = re.compile(r"\[Pasted text #(\d+)(?: \+\d+ lines?)?\]")
-_PLACEHOLDER = re.compile(r"\[Pasted text #\d+(?: \+\d+ lines?)?\]|\[Image #\d+\]")
+_PASTE = lazy_pattern(r"\[Pasted text #(\d+)(?: \+\d+ lines?)?\]")
+_PLACEHOLDER = lazy_pattern(r"\[Pasted text #\d+(?: \+\d+ lines?)?\]|\[Image #\d+\]")
 _STORED_PASTE = b'"contentHash"'
-_AS_WRITTEN = re.compile(r'[^\s"\\\x00-\x1f]+')
+_AS_WRITTEN = lazy_pattern(r'[^\s"\\\x00-\x1f]+')
 """Runs of characters that JSON leaves as they are."""
 
 

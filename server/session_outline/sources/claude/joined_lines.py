@@ -1,15 +1,15 @@
 """The files of a continued session as one run of lines, without the history that each copies from those before."""
 
-import re
 from collections import deque
 from collections.abc import Iterator
 
 from ...model.damage import records_in
+from ...model.lazy import lazy_pattern
 from ...model.records import string
 from ...system.lines import END, Batch
 from ...system.tail import Tail
 
-_UUID = re.compile(rb'"uuid": ?"([^"]++)"')
+_UUID = lazy_pattern(rb'"uuid": ?"([^"]++)"')
 
 
 class JoinedLines:

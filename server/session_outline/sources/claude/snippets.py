@@ -1,12 +1,12 @@
 """The numbered excerpts with which Claude Code tells the agent that a file has changed on disk."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...model.changes.spelling import bare
+from ...model.lazy import lazy_pattern
 
-_NUMBERED = re.compile(r" *(\d{1,9})[\t→](.*)")
+_NUMBERED = lazy_pattern(r" *(\d{1,9})[\t→](.*)")
 _CONTEXT = 3
 """An excerpt ends in at least as many unchanged lines, unless the file ends first."""
 

@@ -1,7 +1,6 @@
 """What Claude Code's tools were asked, and what came of it."""
 
-import re
-
+from ...model.lazy import lazy_pattern
 from ...model.records import Record, mapping, string
 from ...model.session import Call, Outcome, Question
 from ..formats.calls import asked_edits, plain_call
@@ -19,9 +18,9 @@ LASTING_TOOLS = (*DELEGATING_TOOLS, *TASK_TOOLS)
 PLAN_TOOLS = ("ExitPlanMode", "exit_plan_mode")
 QUESTION_TOOL = "AskUserQuestion"
 
-_SPILL = re.compile(r"<persisted-output>\n[^\n]*[\\/]tool-results[\\/]([\w.-]+)\n")
+_SPILL = lazy_pattern(r"<persisted-output>\n[^\n]*[\\/]tool-results[\\/]([\w.-]+)\n")
 _INTERRUPTION = ("[Request interrupted by user", "[Tool call interrupted")
-_REFUSAL = re.compile(
+_REFUSAL = lazy_pattern(
     r"The user doesn't want to (proceed|take this action)|User rejected|Permission (to use|for this) .*denied"
     r"|Claude requested permissions? to .* but you haven't granted"
     r"|This command requires approval|This Bash command contains multiple operations.* requires? approval"

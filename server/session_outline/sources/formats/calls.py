@@ -1,8 +1,7 @@
 """What can be read from a tool call's arguments, which agents name much alike."""
 
-import re
-
 from ...model.edits import Edit, Replacement, whole_text
+from ...model.lazy import lazy_pattern
 from ...model.records import Record, decode, leaves, mapping, mappings, string
 from ...model.session import Call, Image, Todo
 from .patches import BEGIN_PATCH, edits_from_patch
@@ -16,7 +15,7 @@ _REPLACES = ("Edit", "MultiEdit", "StrReplace", "search_replace", "replace", "ed
 _WRITES = ("Write", "write", "write_file")
 _CHANGES = ("edit_file", "edit_file_v2")
 _DELETES = ("delete_file", "Delete")
-_PATCHED = re.compile(r"\n\*\*\* (?:Add|Update|Delete) File: (.+)(?:\n\*\*\* Move to: (.+))?")
+_PATCHED = lazy_pattern(r"\n\*\*\* (?:Add|Update|Delete) File: (.+)(?:\n\*\*\* Move to: (.+))?")
 
 
 def plain_call(name: str, arguments: object, at: int) -> Call:

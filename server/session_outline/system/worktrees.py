@@ -1,7 +1,6 @@
 """A repository's checkouts and branches, found without running git."""
 
 import os
-from pathlib import PurePath
 
 from ..model.errors import UnreadableError
 from ..model.paths import comparable, is_local
@@ -51,7 +50,8 @@ def was_worktree_of(folder: str, recorded: str, branch: str) -> bool:
 
 def _branches(common: str) -> set[str]:
     heads = os.path.join(common, "refs", "heads")
-    loose = {PurePath(at, name).relative_to(heads).as_posix() for at, _, names in os.walk(heads) for name in names}
+    files = (os.path.join(at, name) for at, _, names in os.walk(heads) for name in names)
+    loose = {os.path.relpath(path, heads).replace(os.sep, "/") for path in files}
     try:
         packed = os.fsdecode(read_small(os.path.join(common, "packed-refs"), 16 << 20)).splitlines()
     except UnreadableError:

@@ -84,8 +84,8 @@ def test_a_linked_workspace_or_project_folder(machine):
     link.symlink_to(real)
     session = machine.session(cwd=str(real))
     assert machine.ids(link) == [session.id]
-    (machine.claude / "projects" / folder_name("/moved/here")).symlink_to(session.path.parent)
-    assert machine.ids("/moved/here") == [session.id]
+    (machine.claude / "projects" / folder_name(native("/moved/here"))).symlink_to(session.path.parent)
+    assert machine.ids(native("/moved/here")) == [session.id]
     assert [item["id"] for item in machine.json("list", "--all")] == [session.id]
 
 

@@ -28,7 +28,7 @@ class Repository:
         self.commit("Start")
 
     def commit(self, message):
-        (self.folder / "notes.txt").write_text(message + "\n")
+        (self.folder / "notes.txt").write_text(message + "\n", newline="\n")
         git(self.folder, "add", "notes.txt")
         git(self.folder, "commit", "--quiet", "--message", message)
         return git(self.folder, "rev-parse", "HEAD")

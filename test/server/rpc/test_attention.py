@@ -12,6 +12,8 @@ from rollout import Rollout
 from systems import command_after
 from transcript import START, Transcript, native, path_to
 
+# Where only the clock tells whether a pid was reused, an entry may not be much older than its process.
+LENIENT = command_after("import session_outline.system.processes as processes; processes._CLOCK_SLACK = 120")
 QUESTION = {"questions": [{"question": "Which database?", "options": [{"label": "A"}]}]}
 
 
@@ -61,9 +63,7 @@ def test_an_agent_of_another_checkout_is_told_of_only_in_a_terminal_of_the_windo
 def test_the_end_of_a_turn_is_told_once_and_its_waits_count_towards_its_length(machine, seconds, long):
     agent = machine.agent(machine.session().id, startedAt=now(), status="idle")
     agent.update(startedAt=now() - 90_000, statusUpdatedAt=now() - 90_000)
-    # Where only the clock tells whether a pid was reused, an entry may not be so much older than its process.
-    lenient = command_after("import session_outline.system.processes as processes; processes._CLOCK_SLACK = 120")
-    sidecar = machine.sidecar(command=[*lenient, "serve"])
+    sidecar = machine.sidecar(command=[*LENIENT, "serve"])
     agent.update(status="waiting", waitingFor="permission prompt", promptedAt=now() - seconds * 1000)
     sidecar.until(lambda: sidecar.told("wait"))
     agent.update(status="busy")
@@ -135,7 +135,7 @@ def test_a_deleted_transcript_is_said_by_title_also_while_it_runs(machine):
     session.path.unlink()
     sidecar.until(lambda: "“Fix the cart” was deleted" in sidecar.head.get("trouble", ""))
     agent.update(name="Cart", startedAt=now() - 99_000, promptedAt=now() - 60_000)
-    assert "“Cart” was deleted" in machine.sidecar().head["trouble"]
+    assert "“Cart” was deleted" in machine.sidecar(command=[*LENIENT, "serve"]).head["trouble"]
     machine.session("Again", id=session.id)
     sidecar.until(lambda: sidecar.prompts == ["Again"])
 

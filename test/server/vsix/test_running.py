@@ -14,6 +14,7 @@ from vsix import HERE, install, interpreter_of
 
 ISOLATED = ["-I", "-S", "-X", "utf8"]
 COMMANDS = {
+    "blame": [__file__],
     "list": [],
     "show": [],
     "search": ["Hello"],

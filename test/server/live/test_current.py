@@ -171,7 +171,7 @@ def test_each_new_wait_is_told_once_and_old_ones_and_dialogs_never(machine, two)
     first.wait_for()
     sidecar = machine.sidecar(open_view=False)
     sidecar.until(lambda: sidecar.told("attention"))
-    assert [item["id"] for item in sidecar.told("attention")[-1]["waiting"]] == [two[0].id]
+    sidecar.until(lambda: [item["id"] for item in sidecar.told("attention")[-1]["waiting"]] == [two[0].id])
     second.wait_for("dialog open")
     sidecar.stays(lambda: sidecar.told("wait") == [])
     second.wait_for("input needed")

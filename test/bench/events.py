@@ -3,6 +3,7 @@
 npm run wine -- --python test/bench/events.py
 """
 
+import ctypes
 import json
 import os
 import subprocess
@@ -35,10 +36,10 @@ def latency(write, arrived, count):
 
 
 def share_of_core(sidecar, seconds):
+    if sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version"):
+        return "Wine does not count it"
     process = interpreter(sidecar.process)
     before = sum(process.cpu_times()[:2])
-    if before == 0:
-        return "not counted here"  # Wine tells a process only its own time.
     time.sleep(seconds)
     return f"{(sum(process.cpu_times()[:2]) - before) / seconds:.2%} of a core"
 

@@ -55,6 +55,8 @@ export function hitPick(
     drawing = undefined;
     const [active] = pick.activeItems;
     const hits = current?.items.sort(newestFirst) ?? [];
+    // Setting the items loses a key that is pressed at that moment.
+    if (!notes.length && hits.length === pick.items.length && hits.every((hit, at) => hit === pick.items[at])) return;
     const moved = active && active !== pick.items[0] && hits.includes(active);
     pick.items = [...hits, ...notes.map((note) => ({ label: "", description: inert(note), alwaysShow: true }))];
     if (moved) pick.activeItems = [active];

@@ -115,7 +115,7 @@ test("the end of a line has a hover with its prompt, also after an unsaved edit 
 
 test("the space after the cursor's line has the hover too", async () => {
   const { x, y, width, height } = await line(/def.total/)
-    .locator("> span")
+    .getByText(":", { exact: true })
     .boundingBox();
   await line(/def.total/).click();
   await pause(300);

@@ -16,7 +16,7 @@ from .routes import Terminals
 from .rows import millis
 
 _LONG_TURN = 30.0
-_LOOKS_FOR_REQUEST = 10
+_LOOKS_FOR_REQUEST = 30
 _PAUSE = 0.03
 """The call that an agent asks about can reach its transcript a moment after the wait reaches the registry."""
 

@@ -53,7 +53,7 @@ export function activate(context: vscode.ExtensionContext): void {
     followLatest: () => sidecar.pin(null),
     search: () => searchSessions(sidecar, sidebar),
     searchFile: (file) => showFileHistory(shell, sidebar, file),
-    reviewChanges: about((session, turn) => reviewChanges(shell, session, turn)),
+    reviewChanges: about((session, turn) => reviewChanges(shell, session, turn).then(() => unread.remove(session))),
     whichPrompt: () => whichPromptWrote(sidecar, sidebar),
     showTurn: (target) => sidebar.reveal((target as Target).session, target as Target),
     showDiff: (file) => documents.openDiff(file as FileParams),

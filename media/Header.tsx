@@ -7,8 +7,8 @@ import { command, post } from "./host/shell";
 const ICONS = {
   working: "pulse",
   waiting: "bell-dot",
-  idle: "circle-filled",
-  ended: "circle-outline",
+  idle: "circle-outline",
+  ended: "history",
   unknown: "question",
 };
 
@@ -88,7 +88,8 @@ export function Banners({
     <div role="status">
       {session?.status === "waiting" && (
         <p class="banner urgent">
-          {status(session).replace(/^w/, "W")}.{" "}
+          {status(session).replace(/^w/, "W")}
+          {" · "}
           <Link act={() => command("goToSession", session.id)}>Go to Session</Link>
         </p>
       )}

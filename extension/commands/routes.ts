@@ -1,7 +1,8 @@
+import { delimiter } from "node:path";
 import * as vscode from "vscode";
 import type { Resume, Route } from "../shared/protocol";
 import { inert } from "../shared/words";
-import { onPath } from "../sidecar/programs";
+import { type Machine, onPath } from "../sidecar/programs";
 import { thisMachine } from "../sidecar/python";
 import type { Sidecar } from "../sidecar/sidecar";
 import type { Terminals } from "../terminals";
@@ -60,11 +61,19 @@ export class Routes {
   private async start(session: string, launch: Resume): Promise<void> {
     const [name = "", ...shellArgs] = launch.command;
     if (!vscode.workspace.isTrusted) throw new Error("trust this workspace to start an agent in it");
-    const [shellPath] = onPath(thisMachine(), name);
+    const [shellPath] = onPath(asTerminalsSeeIt(thisMachine()), name);
     if (!shellPath) throw new Error(`${name} is not on PATH. To resume, run: ${launch.command.join(" ")}`);
     const cwd = launch.cwd ?? (await chooseFolder(launch));
     if (cwd) await this.terminals.open(session, { name, shellPath, shellArgs, cwd, env: launch.env });
   }
+}
+
+/** With the folders that the settings put on a terminal's PATH. */
+function asTerminalsSeeIt(machine: Machine): Machine {
+  const system = { win32: "windows", darwin: "osx" }[machine.platform as string] ?? "linux";
+  const set = vscode.workspace.getConfiguration("terminal.integrated.env").get<Record<string, string | null>>(system);
+  const added = set?.PATH?.replace(/\$\{env:(\w+)\}/g, (_, name: string) => machine.env[name] ?? "");
+  return { ...machine, env: { PATH: [added, machine.env.PATH].filter(Boolean).join(delimiter) } };
 }
 
 function whereabouts({ running, processes }: Route): string {

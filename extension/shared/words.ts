@@ -54,7 +54,7 @@ export function size(bytes: number): string {
 
 export function status({ status, waitingFor, since }: SessionInfo): string {
   if (status !== "waiting") return status;
-  return `waiting${waitingFor ? `: ${waitingFor}` : ""}${since ? `, since ${clock(since)}` : ""}`;
+  return `waiting${since ? ` since ${clock(since)}` : ""}${waitingFor ? `: ${waitingFor}` : ""}`;
 }
 
 export function joined(...parts: (string | false | null | undefined)[]): string {

@@ -29,7 +29,7 @@ export function rowItem(row: BoardRow, isUnread: boolean): vscode.TreeItem {
     id: `session ${session.id}`,
     description: inert(description),
     iconPath: iconOf(row, isUnread),
-    contextValue: resumable ? "session resumable" : "session",
+    contextValue: joined("session", resumable && "resumable", session.status),
     accessibilityInformation: { label: joined(session.title, isUnread && "unread", session.status, description) },
     command: { title: "Show Session", command: "sessionOutline.showSession", arguments: [session.id] },
   });

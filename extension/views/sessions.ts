@@ -25,6 +25,7 @@ export class SessionsView implements vscode.TreeDataProvider<Node>, vscode.Dispo
   private board: Board = { groups: [], troubles: [], loading: true };
   private roots: Node[] = [];
   private all = false;
+  private shown: string | null = null;
   private readonly closed = new Set<GroupId>(["yesterday", "earlier"]);
   private readonly pages: Record<string, number> = {};
   private readonly listeners: vscode.Disposable;
@@ -40,7 +41,10 @@ export class SessionsView implements vscode.TreeDataProvider<Node>, vscode.Dispo
       this.view.onDidCollapseElement(({ element }) => this.setClosed(element, true)),
       unread.onDidChange(() => this.draw()),
       sidecar.on("board", (board) => this.draw(board)),
-      sidecar.on("attention", ({ waiting }) => this.drawBadge(waiting)),
+      sidecar.on("attention", ({ waiting, shown }) => {
+        this.drawBadge(waiting);
+        if (shown !== this.shown) this.select((this.shown = shown));
+      }),
       sidecar.onHealth(({ state }) => {
         this.connect();
         if (state !== "failed") return;
@@ -64,6 +68,10 @@ export class SessionsView implements vscode.TreeDataProvider<Node>, vscode.Dispo
 
   getChildren(node?: Node): Node[] {
     return node ? node.children : this.roots;
+  }
+
+  getParent(node: Node): Node | undefined {
+    return this.roots.find(({ children }) => children.includes(node));
   }
 
   getTreeItem({ item }: Node): vscode.TreeItem {
@@ -97,6 +105,14 @@ export class SessionsView implements vscode.TreeDataProvider<Node>, vscode.Dispo
     if (!this.view.visible) return this.sidecar.tell("closeBoard", {});
     const utcOffset = -new Date().getTimezoneOffset();
     this.sidecar.tell("openBoard", { all: this.all, closed: [...this.closed], pages: this.pages, utcOffset });
+  }
+
+  /** The highlight goes with the outline. A group that is closed stays so. */
+  private select(session: string | null): void {
+    const rows = this.roots.flatMap(({ group, children }) => (group && this.closed.has(group) ? [] : children));
+    const node = rows.find((row) => row.session === session);
+    // It fails if the row has left its group meanwhile.
+    if (node && this.view.visible) this.view.reveal(node).then(undefined, () => undefined);
   }
 
   private drawBadge({ length }: SessionInfo[]): void {

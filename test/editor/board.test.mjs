@@ -137,6 +137,13 @@ test("only a long turn has a notification, and a setting turns that off", async 
   assert.equal(await editor.toasts.count(), 0);
 });
 
+test("the highlight moves to the session that takes the outline", async () => {
+  await editor.ours("Switch Session");
+  await editor.picks.filter({ hasText: "Add gift cards" }).click();
+  await editor.pane("Sessions").locator(".monaco-list-row.selected", { hasText: "Add gift cards" }).waitFor();
+  await editor.ours("Follow Latest");
+});
+
 test("a button widens the list to all projects, and back", async () => {
   await editor.press(editor.pane("Sessions"), "List Sessions of All Projects");
   await editor.session("Write a post").getByText("blog · ").waitFor();

@@ -30,7 +30,6 @@ before(async () => {
     const script = `#!/bin/sh\necho "$$ $PWD $${variable} $*" >> ${starts}\necho "${name} is up"\nexec sleep 600\n`;
     writeFileSync(join(bin, name), script, { mode: 0o755 });
   }
-  writeFileSync(join(machine.env.HOME, ".profile"), `export PATH=${bin}:$PATH\n`);
   const settings = { "sessionOutline.previousPaths": ["/old/unclear"] };
   writeFileSync(file, JSON.stringify({ folders: [{ path: web }, { path: api }], settings }));
   writeFileSync(
@@ -46,7 +45,11 @@ before(async () => {
   new Transcript(store, "/old/unclear").turn("From who knows", "Yes.");
   codex = new Rollout(codexHome, web).user("Codex chore").finish("Yes.");
   editor = await Editor.start(machine, file, {
-    settings: { "sessionOutline.locations": locations, "workbench.editor.useModal": "off" },
+    settings: {
+      "sessionOutline.locations": locations,
+      "workbench.editor.useModal": "off",
+      "terminal.integrated.env.linux": { PATH: `${bin}:\${env:PATH}` },
+    },
     viewport: { width: 1280, height: 1900 },
   });
   await editor.icon.click();

@@ -8,7 +8,7 @@ from ..sessions.catalogue import Contents
 from .scanner import Scanner
 from .throttle import Throttle
 
-_GLANCE_COOLDOWN = 0.03
+_STATUS_COOLDOWN = 0.03
 _SHORTEST_WAIT, _LONGEST_WAIT = 2.0, 30.0
 _SHARE = 0.003
 """Of a core, for full scans."""
@@ -22,16 +22,16 @@ class AllProjects:
         self._scanner, self._on_change = scanner, on_change
         self._due = 0.0
         self._running: set[str] = set()
-        self._scans = Throttle(self._scan, _GLANCE_COOLDOWN)
-        self._glances = Throttle(self._glance, _GLANCE_COOLDOWN)
+        self._scans = Throttle(self._scan, _STATUS_COOLDOWN)
+        self._status_checks = Throttle(self._check_statuses, _STATUS_COOLDOWN)
         self._scans.trigger()
 
     def close(self) -> None:
         self._scans.close()
-        self._glances.close()
+        self._status_checks.close()
 
     def wake(self) -> None:
-        self._glances.trigger()
+        self._status_checks.trigger()
 
     async def _scan(self) -> None:
         self._due = time.monotonic() + _LONGEST_WAIT
@@ -39,13 +39,13 @@ class AllProjects:
         # The first scan also summarises every session, so it says nothing of what later ones cost.
         wait = min(cost / _SHARE, _LONGEST_WAIT) if self.contents else 0.0
         self._due = time.monotonic() + max(wait, _SHORTEST_WAIT)
-        self._glances.trigger()
+        self._status_checks.trigger()
 
     def _refresh(self) -> Job[float]:
         yield from self._scanner.all_projects.refresh()
         return self._scanner.thread.time_of_job()
 
-    async def _glance(self) -> None:
+    async def _check_statuses(self) -> None:
         contents, running = await self._scanner.thread.run(in_one_slice(self._look), urgent=True)
         if running - self._running or time.monotonic() >= self._due:
             self._scans.trigger()
@@ -57,4 +57,4 @@ class AllProjects:
 
     def _look(self) -> tuple[Contents, set[str]]:
         at_work = {run.session for run in self._scanner.source.runs() or () if run.status == "working"}
-        return self._scanner.all_projects.glance(), at_work
+        return self._scanner.all_projects.with_fresh_statuses(), at_work

@@ -22,7 +22,7 @@ from .throttle import Throttle
 
 log = logging.getLogger(__name__)
 _COOLDOWN = 0.05
-_GLANCE_COOLDOWN = 0.02
+_STATUS_COOLDOWN = 0.02
 _HEAD_START = 0.06
 """The most by which a costly scan waits, so that a change of status is shown first."""
 _IDLE_SHARE = 0.0015
@@ -77,14 +77,14 @@ class Scanner:
 
         self._scans = Throttle(self._scan, _COOLDOWN)
         self._polls = Throttle(self._poll, 0.0)
-        self._glances = Throttle(self._glance, _GLANCE_COOLDOWN)
+        self._status_checks = Throttle(self._check_statuses, _STATUS_COOLDOWN)
         self._scans.trigger()
 
     def close(self) -> None:
         self._scans.close()
         self._polls.close()
         self._quick_look.close()
-        self._glances.close()
+        self._status_checks.close()
         self.thread.submit(in_one_slice(self._overflow.close))
         self.thread.submit(in_one_slice(self._watcher.close))
         self.thread.close()
@@ -109,12 +109,12 @@ class Scanner:
 
     async def _poll(self) -> None:
         if await self.thread.run(in_one_slice(lambda: self._fingerprint() != self._last_fingerprint)):
-            self._glances.trigger()
+            self._status_checks.trigger()
             self._scans.trigger()
 
-    async def _glance(self) -> None:
+    async def _check_statuses(self) -> None:
         if self.ready.is_set():
-            self._report(await self.thread.run(in_one_slice(self.catalogue.glance), urgent=True))
+            self._report(await self.thread.run(in_one_slice(self.catalogue.with_fresh_statuses), urgent=True))
 
     def _pass_event_to_loop(self) -> None:
         with suppress(RuntimeError):  # The loop has closed. An exception here would end the observer.
@@ -122,7 +122,7 @@ class Scanner:
 
     def _take_event(self) -> None:
         self._on_file_event(self.source)
-        self._glances.trigger()
+        self._status_checks.trigger()
         self._scans.trigger()
 
     async def _scan(self) -> None:
@@ -155,7 +155,7 @@ class Scanner:
         contents = yield from self.catalogue.refresh()
         self._watch(contents, shown)
         self._quick_look.follow(_working_files(contents, shown))
-        return self.catalogue.glance(), self.thread.time_of_job()
+        return self.catalogue.with_fresh_statuses(), self.thread.time_of_job()
 
     def _watch(self, contents: Contents, shown: list[Shown]) -> None:
         entries = [item.entry for item in shown]

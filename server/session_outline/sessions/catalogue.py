@@ -25,7 +25,7 @@ from .status import SILENT_WORK, runs_by_session, status_of
 _RETRY = 10.0
 """Seconds before an unchanged file that could not be read is tried again."""
 _NO_FILE = Stamp(0, 0)
-_GLANCED = 8
+_LIKELY_RUNNING = 8
 
 
 class Listing(NamedTuple):
@@ -167,11 +167,11 @@ class SourceCatalogue:
             return (yield from self.refresh(known.prefix))
         return known
 
-    def glance(self) -> Contents:
+    def with_fresh_statuses(self) -> Contents:
         """The contents with today's statuses, from a look at the registry and at the few sessions that may run."""
         known = self.contents
         runs, now = runs_by_session(self.source.runs()), time.time()
-        likely = {*islice(known.listings, _GLANCED), *(runs or ()), *known.running}
+        likely = {*islice(known.listings, _LIKELY_RUNNING), *(runs or ()), *known.running}
         changed = {}
         for old in filter(None, map(known.listings.get, likely)):
             if old.entry:

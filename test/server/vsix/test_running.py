@@ -28,7 +28,7 @@ import importlib, pkgutil, runpy, sys
 runpy.run_path(sys.argv[1])
 import session_outline
 for module in pkgutil.walk_packages(session_outline.__path__, "session_outline."):
-    if not module.name.endswith("__main__"):
+    if not module.name.endswith("__main__") and (sys.platform == "win32" or ".windows_" not in module.name):
         importlib.import_module(module.name)
         print(module.name)
 """
@@ -131,7 +131,8 @@ def test_every_module_of_ours_imports(launch, shop):
     *python, script = launch
     imported = output_of(*python, "-c", EVERY_MODULE, script).split()
     package = Path(script).with_name("session_outline")
-    assert len(imported) == len(list(package.rglob("*.py"))) - 2  # Less the package itself, and __main__.
+    files = [file for file in package.rglob("*.py") if os.name == "nt" or not file.name.startswith("windows_")]
+    assert len(imported) == len(files) - 2  # Less the package itself, and __main__.
 
 
 def test_the_standard_librarys_compiled_parts_work(bundled, shop):

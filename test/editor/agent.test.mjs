@@ -130,7 +130,7 @@ describe("with the real agent", { skip }, () => {
     const again = await resume("greet me");
     assert.deepEqual([again.sessionId, again.cwd], [first.sessionId, workspace]);
     await screen("The list is saved.");
-    await editor.page.reload();
+    await editor.reload();
     await editor.page.locator(".terminal.xterm", { hasText: "The list is saved." }).waitFor();
     await editor.ours("Resume in Terminal");
     await screen("The list is saved.");

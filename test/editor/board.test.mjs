@@ -98,8 +98,7 @@ test("a turn that ends while another session is on show is unread, also after a 
   agents.cards.update({ status: "idle" });
   await unread().filter({ hasText: "Add gift cards" }).waitFor();
   await editor.clearNotifications();
-  await pause(1500);
-  await editor.page.reload();
+  await editor.reload();
   await editor.session("Fix the flaky test").getByText("Fix the flaky test").waitFor();
   assert.equal(await editor.toasts.filter({ hasText: "within a week" }).count(), 0);
   await editor.showSession("Add gift cards");

@@ -99,8 +99,7 @@ test("a pin survives a reload, and Follow Latest lets go", async () => {
   assert.match(await editor.page.locator(".quick-input-title").textContent(), /7 prompts · started .* · \d+ kB/);
   await editor.page.keyboard.press("Enter");
   await editor.view.locator(".mode", { hasText: "pinned" }).waitFor();
-  await pause(1500);
-  await editor.page.reload();
+  await editor.reload();
   await title("Fix checkout rounding");
   await editor.session("A newer session").waitFor();
   assert.equal(await editor.view.getByText("Another session is active").count(), 0);

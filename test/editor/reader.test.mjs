@@ -87,8 +87,7 @@ test("the reader keeps its place behind a diff, and returns after a reload", asy
   await activeTab("file35.py");
   await editor.page.locator(".tab.active").click({ button: "middle" });
   await until(async () => (await place()) === before);
-  await pause(1500);
-  await editor.page.reload();
+  await editor.reload();
   await activeTab("Prompt 1.");
   await until(async () => (await place()) === before, 40_000);
 });

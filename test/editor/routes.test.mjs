@@ -174,8 +174,7 @@ test("a resumed Codex session keeps its one terminal, also after a reload", asyn
     await press(name);
     await screen("codex is up");
   }
-  await pause(1500);
-  await editor.page.reload();
+  await editor.reload();
   await editor.page.locator(".terminal.xterm", { hasText: "codex is up" }).waitFor();
   await openTerminal();
   await press("Resume in Terminal");

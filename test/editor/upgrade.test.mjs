@@ -46,7 +46,7 @@ test("a pin, open rows and a position survive an upgrade", async () => {
   await pause(2000);
 
   editor.install();
-  await editor.page.reload();
+  await editor.reload();
   await editor.view.locator(".preview").first().waitFor({ timeout: 60_000 });
   await editor.view.locator("h1", { hasText: "The pinned one" }).waitFor();
   await editor.view.locator(".mode", { hasText: "pinned" }).waitFor();

@@ -82,6 +82,12 @@ export class Editor {
     return this.page;
   }
 
+  /** In a browser, VS Code saves its layout every five seconds, and may not finish doing so as the page closes. */
+  async reload() {
+    await pause(7000);
+    await this.page.reload();
+  }
+
   /** The folder into which the extension is installed. */
   get extension() {
     const names = readdirSync(join(this.data, "extensions"));

@@ -177,6 +177,7 @@ def test_each_new_wait_is_told_once_and_old_ones_and_dialogs_never(machine, two)
     second.wait_for("input needed")
     sidecar.until(lambda: len(sidecar.told("attention")[-1]["waiting"]) == 2)
     two[1].say("More").save()
+    sidecar.until(lambda: sidecar.told("wait"))
     sidecar.stays(lambda: [wait["session"]["waitingFor"] for wait in sidecar.told("wait")] == ["input needed"])
 
 

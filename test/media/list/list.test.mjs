@@ -181,6 +181,6 @@ test(
     await it.page.emulateMedia({ reducedMotion: "reduce" });
     assert.equal(await it.page.evaluate(() => document.getAnimations().length), 0);
     agent.update({ status: "waiting", waitingFor: "permission prompt" });
-    await it.page.getByText(/Waiting since .*: permission prompt/).waitFor();
+    await it.page.getByText(/Waiting since .*: Bash: pytest/).waitFor();
   },
 );

@@ -16,7 +16,7 @@ def typescript() -> str:
     notifications = [f"{name}: {_type(shape)}" for name, shape in protocol.NOTIFICATIONS.items()]
     return "\n".join(
         [
-            "// Written by `npm run protocol` from server/session_outline/rpc/protocol.py, which has the notes.\n",
+            "// Written by `npm run protocol` from server/session_outline/rpc/protocol, which has the notes.\n",
             f'export const PREFIX = "{protocol.PREFIX}";\n',
             _interface("Requests", requests),
             _interface("Notifications", notifications),

@@ -1,4 +1,4 @@
-// Written by `npm run protocol` from server/session_outline/rpc/protocol.py, which has the notes.
+// Written by `npm run protocol` from server/session_outline/rpc/protocol, which has the notes.
 
 export const PREFIX = "sessionOutline/";
 
@@ -50,71 +50,8 @@ export interface Notifications {
   hits: Hits;
 }
 
-export interface Act {
+export interface SessionParams {
   session: string;
-  at: number;
-}
-
-export interface Memory {
-  working?: string[];
-  worktrees?: string[];
-}
-
-export interface Options {
-  sources?: string[];
-  locations?: Record<string, string>;
-  previousPaths?: string[];
-  folderPreviousPaths?: Record<string, string[]>;
-  trusted?: boolean;
-  pinned?: string | null;
-  shown?: Act;
-  memory?: Memory;
-}
-
-export type Nothing = Record<string, never>;
-
-export interface SessionInfo {
-  id: string;
-  agent: string;
-  title: string;
-  lastActive: number;
-  status: "working" | "waiting" | "idle" | "ended" | "unknown";
-  branch?: string;
-  place?: string;
-  scripted?: boolean;
-  waitingFor?: string;
-  since?: number;
-  activity?: string;
-  longTitle?: string;
-}
-
-export interface Row {
-  key: string;
-  revision: number;
-  text: string;
-  time: number | null;
-  kind?: "prompt" | "command" | "shell" | "unprompted";
-  rewound?: boolean;
-  unanswered?: boolean;
-  ending?: "error" | "interrupted";
-  edits?: boolean;
-  images?: number;
-}
-
-export interface Empty {
-  folders: string[];
-  looked: string[];
-  troubles: string[];
-}
-
-export interface Origin {
-  id: string;
-  title: string;
-}
-
-export interface TodoInfo {
-  text: string;
-  state: "pending" | "active" | "done";
 }
 
 export interface ChangeCount {
@@ -128,127 +65,6 @@ export interface CommitInfo {
   subject: string;
 }
 
-export interface RowDetails {
-  preview: string;
-  commits: CommitInfo[];
-  duration?: string;
-  changes?: ChangeCount;
-  failures?: number;
-  question?: string;
-  error?: string;
-}
-
-export interface RowMarks {
-  text: string;
-  line?: string;
-}
-
-export interface ActivityStep {
-  depth: number;
-  text: string;
-  folder?: string;
-  name?: string;
-  outcome?: "pending" | "ok" | "failed" | "refused" | "interrupted" | "unrecorded";
-}
-
-export interface Activity {
-  turn: string;
-  todos: TodoInfo[];
-  steps: ActivityStep[];
-  files: string[];
-}
-
-export interface Head {
-  session?: SessionInfo;
-  branches?: string[];
-  pullRequest?: string;
-  forkedFrom?: Origin;
-  compactions?: (string | null)[];
-  activity?: Activity;
-  changes?: ChangeCount;
-  uncounted?: boolean;
-  skipped?: number;
-  pinned?: boolean;
-  other?: SessionInfo;
-  trouble?: string;
-  missingStores?: string[];
-  empty?: Empty;
-  progress?: number;
-}
-
-export interface KeptRows {
-  first: string;
-  last: string;
-}
-
-export interface RowsUpdate {
-  view: string;
-  serial: number;
-  head: Head;
-  before: Row[];
-  kept: KeptRows | null;
-  changed: Row[];
-  after: Row[];
-}
-
-export interface OpenView {
-  view: string;
-  session?: string;
-}
-
-export interface Pin {
-  session: string | null;
-}
-
-export interface Reading {
-  reading: boolean;
-}
-
-export interface SessionParams {
-  session: string;
-}
-
-export interface TurnParams {
-  session: string;
-  turn: string;
-  path?: number[];
-  query?: string;
-  tools?: boolean;
-  unfold?: boolean;
-  match?: number;
-  call?: number[];
-  reveal?: boolean;
-}
-
-export interface PromptPart {
-  index: number;
-  html: string;
-  pastedLines: number;
-  matched: boolean;
-}
-
-export interface Step {
-  index: number;
-  kind: "text" | "thinking" | "output" | "error" | "interrupted" | "nudge" | "call" | "chapter" | "run";
-  matched: boolean;
-  html?: string;
-  name?: string;
-  outcome?: "pending" | "ok" | "failed" | "refused" | "interrupted" | "unrecorded";
-  subagent?: boolean;
-  sought?: boolean;
-  cut?: boolean;
-  folder?: string;
-  title?: string;
-  size?: number;
-  failures?: number;
-}
-
-export interface Fold {
-  size: number;
-  matched: boolean;
-  failures: number;
-}
-
 export interface FileInfo {
   file: number;
   name: string;
@@ -257,123 +73,6 @@ export interface FileInfo {
   removed: number;
   notes: string[];
   hasDiff: boolean;
-}
-
-export interface Card {
-  kind: "plan" | "todos" | "question" | "refusal" | "exchange" | "trouble";
-  html?: string;
-  reply?: string;
-  call?: number;
-  outcome?: "pending" | "ok" | "failed" | "refused" | "interrupted" | "unrecorded";
-  matched?: boolean;
-  todos?: TodoInfo[];
-  agent?: string;
-}
-
-export interface TurnInfo {
-  prompt: PromptPart[];
-  thinking: Fold;
-  earlier: Fold;
-  cards: Card[];
-  shown: Step[];
-  files: FileInfo[];
-  commits: CommitInfo[];
-  cost: string[];
-  hasSecrets: boolean;
-  commit?: string;
-}
-
-export interface FoldParams {
-  session: string;
-  turn: string;
-  path?: number[];
-  query?: string;
-  tools?: boolean;
-  unfold?: boolean;
-  match?: number;
-  call?: number[];
-  reveal?: boolean;
-  fold: "thinking" | "earlier";
-  groups?: number[];
-  start: number | null;
-  count: number;
-}
-
-export interface Steps {
-  start: number;
-  total: number;
-  steps: Step[];
-  hasSecrets: boolean;
-}
-
-export interface PartParams {
-  session: string;
-  turn: string;
-  path?: number[];
-  query?: string;
-  tools?: boolean;
-  unfold?: boolean;
-  match?: number;
-  call?: number[];
-  reveal?: boolean;
-  part: "prompt" | "answer" | "segment" | "input" | "output" | "plan" | "reply" | "commit";
-  index?: number;
-  block?: number;
-}
-
-export interface CallParams {
-  session: string;
-  turn: string;
-  path?: number[];
-  query?: string;
-  tools?: boolean;
-  unfold?: boolean;
-  match?: number;
-  call?: number[];
-  reveal?: boolean;
-  index: number;
-}
-
-export interface CompactionParams {
-  session: string;
-  compaction: number;
-  block?: number;
-  reveal?: boolean;
-}
-
-export interface Excerpt {
-  html: string;
-  cut: boolean;
-}
-
-export interface CallInfo {
-  input: Excerpt;
-  output: Excerpt;
-  hasSecrets: boolean;
-}
-
-export interface ImageInfo {
-  uri: string | null;
-  reason: string;
-}
-
-export interface MarksParams {
-  session: string;
-  turns: string[];
-  query: string;
-}
-
-export interface FilterParams {
-  session: string;
-  query: string;
-}
-
-export interface Filtered {
-  query: string;
-  first: string | null;
-  matching: number[];
-  counts: number[];
-  matches: number;
 }
 
 export interface ReviewParams {
@@ -428,11 +127,6 @@ export interface Blamed {
   troubles: string[];
 }
 
-export interface MentionParams {
-  session: string;
-  mention: string;
-}
-
 export interface Diff {
   number?: number;
   notes: string[];
@@ -447,6 +141,90 @@ export interface Diff {
 export interface Location {
   path: string;
   line: number | null;
+}
+
+export interface SearchParams {
+  token: number;
+  query: string;
+  all?: boolean;
+  tools?: boolean;
+  file?: string;
+}
+
+export interface InputParams {
+  source: string;
+  at: number;
+  time: number;
+}
+
+export interface HitInfo {
+  input?: InputParams;
+  session: string;
+  agent: string;
+  title: string;
+  lastActive: number;
+  turn: string;
+  number: number;
+  time: number | null;
+  snippet: string;
+  marks: number[][];
+  file?: number;
+  added?: number;
+  removed?: number;
+  notes?: string[];
+}
+
+export interface Hits {
+  token: number;
+  hits: HitInfo[];
+  progress: number;
+}
+
+export interface Searched {
+  more: boolean;
+  troubles: string[];
+}
+
+export interface Act {
+  session: string;
+  at: number;
+}
+
+export interface Memory {
+  working?: string[];
+  worktrees?: string[];
+}
+
+export interface Options {
+  sources?: string[];
+  locations?: Record<string, string>;
+  previousPaths?: string[];
+  folderPreviousPaths?: Record<string, string[]>;
+  trusted?: boolean;
+  pinned?: string | null;
+  shown?: Act;
+  memory?: Memory;
+}
+
+export type Nothing = Record<string, never>;
+
+export interface SessionInfo {
+  id: string;
+  agent: string;
+  title: string;
+  lastActive: number;
+  status: "working" | "waiting" | "idle" | "ended" | "unknown";
+  branch?: string;
+  place?: string;
+  scripted?: boolean;
+  waitingFor?: string;
+  since?: number;
+  activity?: string;
+  longTitle?: string;
+}
+
+export interface Pin {
+  session: string | null;
 }
 
 export interface ListSessions {
@@ -562,48 +340,6 @@ export interface Board {
   loading: boolean;
 }
 
-export interface SearchParams {
-  token: number;
-  query: string;
-  all?: boolean;
-  tools?: boolean;
-  file?: string;
-}
-
-export interface InputParams {
-  source: string;
-  at: number;
-  time: number;
-}
-
-export interface HitInfo {
-  input?: InputParams;
-  session: string;
-  agent: string;
-  title: string;
-  lastActive: number;
-  turn: string;
-  number: number;
-  time: number | null;
-  snippet: string;
-  marks: number[][];
-  file?: number;
-  added?: number;
-  removed?: number;
-  notes?: string[];
-}
-
-export interface Hits {
-  token: number;
-  hits: HitInfo[];
-  progress: number;
-}
-
-export interface Searched {
-  more: boolean;
-  troubles: string[];
-}
-
 export interface ExportNameParams {
   session: string;
   format: "md" | "html";
@@ -619,4 +355,268 @@ export interface ExportParams {
   thinking?: boolean;
   images?: boolean;
   replace?: boolean;
+}
+
+export interface TodoInfo {
+  text: string;
+  state: "pending" | "active" | "done";
+}
+
+export interface TurnParams {
+  session: string;
+  turn: string;
+  path?: number[];
+  query?: string;
+  tools?: boolean;
+  unfold?: boolean;
+  match?: number;
+  call?: number[];
+  reveal?: boolean;
+}
+
+export interface PromptPart {
+  index: number;
+  html: string;
+  pastedLines: number;
+  matched: boolean;
+}
+
+export interface Step {
+  index: number;
+  kind: "text" | "thinking" | "output" | "error" | "interrupted" | "nudge" | "call" | "chapter" | "run";
+  matched: boolean;
+  html?: string;
+  name?: string;
+  outcome?: "pending" | "ok" | "failed" | "refused" | "interrupted" | "unrecorded";
+  subagent?: boolean;
+  sought?: boolean;
+  cut?: boolean;
+  folder?: string;
+  title?: string;
+  size?: number;
+  failures?: number;
+}
+
+export interface Fold {
+  size: number;
+  matched: boolean;
+  failures: number;
+}
+
+export interface Card {
+  kind: "plan" | "todos" | "question" | "refusal" | "exchange" | "trouble";
+  html?: string;
+  reply?: string;
+  call?: number;
+  outcome?: "pending" | "ok" | "failed" | "refused" | "interrupted" | "unrecorded";
+  matched?: boolean;
+  todos?: TodoInfo[];
+  agent?: string;
+}
+
+export interface TurnInfo {
+  prompt: PromptPart[];
+  thinking: Fold;
+  earlier: Fold;
+  cards: Card[];
+  shown: Step[];
+  files: FileInfo[];
+  commits: CommitInfo[];
+  cost: string[];
+  hasSecrets: boolean;
+  commit?: string;
+}
+
+export interface FoldParams {
+  session: string;
+  turn: string;
+  path?: number[];
+  query?: string;
+  tools?: boolean;
+  unfold?: boolean;
+  match?: number;
+  call?: number[];
+  reveal?: boolean;
+  fold: "thinking" | "earlier";
+  groups?: number[];
+  start: number | null;
+  count: number;
+}
+
+export interface Steps {
+  start: number;
+  total: number;
+  steps: Step[];
+  hasSecrets: boolean;
+}
+
+export interface PartParams {
+  session: string;
+  turn: string;
+  path?: number[];
+  query?: string;
+  tools?: boolean;
+  unfold?: boolean;
+  match?: number;
+  call?: number[];
+  reveal?: boolean;
+  part: "prompt" | "answer" | "segment" | "input" | "output" | "plan" | "reply" | "commit";
+  index?: number;
+  block?: number;
+}
+
+export interface CallParams {
+  session: string;
+  turn: string;
+  path?: number[];
+  query?: string;
+  tools?: boolean;
+  unfold?: boolean;
+  match?: number;
+  call?: number[];
+  reveal?: boolean;
+  index: number;
+}
+
+export interface CompactionParams {
+  session: string;
+  compaction: number;
+  block?: number;
+  reveal?: boolean;
+}
+
+export interface Excerpt {
+  html: string;
+  cut: boolean;
+}
+
+export interface CallInfo {
+  input: Excerpt;
+  output: Excerpt;
+  hasSecrets: boolean;
+}
+
+export interface ImageInfo {
+  uri: string | null;
+  reason: string;
+}
+
+export interface MentionParams {
+  session: string;
+  mention: string;
+}
+
+export interface Row {
+  key: string;
+  revision: number;
+  text: string;
+  time: number | null;
+  kind?: "prompt" | "command" | "shell" | "unprompted";
+  rewound?: boolean;
+  unanswered?: boolean;
+  ending?: "error" | "interrupted";
+  edits?: boolean;
+  images?: number;
+}
+
+export interface Empty {
+  folders: string[];
+  looked: string[];
+  troubles: string[];
+}
+
+export interface Origin {
+  id: string;
+  title: string;
+}
+
+export interface RowDetails {
+  preview: string;
+  commits: CommitInfo[];
+  duration?: string;
+  changes?: ChangeCount;
+  failures?: number;
+  question?: string;
+  error?: string;
+}
+
+export interface RowMarks {
+  text: string;
+  line?: string;
+}
+
+export interface ActivityStep {
+  depth: number;
+  text: string;
+  folder?: string;
+  name?: string;
+  outcome?: "pending" | "ok" | "failed" | "refused" | "interrupted" | "unrecorded";
+}
+
+export interface Activity {
+  turn: string;
+  todos: TodoInfo[];
+  steps: ActivityStep[];
+  files: string[];
+}
+
+export interface Head {
+  session?: SessionInfo;
+  branches?: string[];
+  pullRequest?: string;
+  forkedFrom?: Origin;
+  compactions?: (string | null)[];
+  activity?: Activity;
+  changes?: ChangeCount;
+  uncounted?: boolean;
+  skipped?: number;
+  pinned?: boolean;
+  other?: SessionInfo;
+  trouble?: string;
+  missingStores?: string[];
+  empty?: Empty;
+  progress?: number;
+}
+
+export interface KeptRows {
+  first: string;
+  last: string;
+}
+
+export interface RowsUpdate {
+  view: string;
+  serial: number;
+  head: Head;
+  before: Row[];
+  kept: KeptRows | null;
+  changed: Row[];
+  after: Row[];
+}
+
+export interface OpenView {
+  view: string;
+  session?: string;
+}
+
+export interface Reading {
+  reading: boolean;
+}
+
+export interface MarksParams {
+  session: string;
+  turns: string[];
+  query: string;
+}
+
+export interface FilterParams {
+  session: string;
+  query: string;
+}
+
+export interface Filtered {
+  query: string;
+  first: string | null;
+  matching: number[];
+  counts: number[];
+  matches: number;
 }

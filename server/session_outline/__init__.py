@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from .model.commits import Commit
 from .model.errors import UnreadableError
-from .model.session import Usage
+from .model.usage import Usage
 from .model.version import VERSION
 
 if TYPE_CHECKING:

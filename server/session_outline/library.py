@@ -13,7 +13,8 @@ from .model.errors import NoSuchSessionError, UnreadableError
 from .model.jobs import finish
 from .model.lazy import lazy_module
 from .model.paths import comparable, is_within, join, relative
-from .model.session import Segment, TurnKind, Usage
+from .model.session import Segment, TurnKind
+from .model.usage import Usage
 from .render.plain import clean, one_line
 from .sessions.catalogue import Catalogue, Listing
 from .sessions.lookup import Lookup

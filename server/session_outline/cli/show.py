@@ -3,7 +3,8 @@
 from argparse import Namespace
 
 from ..model.jobs import finish
-from ..model.session import Outline, Usage
+from ..model.session import Outline
+from ..model.usage import Usage
 from ..render.text import TextRenderer
 from ..sessions.catalogue import Listing
 from .lookup import catalogue_of, session, turn_index

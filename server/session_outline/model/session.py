@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple
 from .commits import Commit, commits_in
 from .edits import Edit
 from .shell_writes import writes_files
+from .usage import Usage
 
 _SHELL_TOOLS = ("bash", "powershell", "shell", "shell_command", "exec_command", "run_terminal_cmd")
 
@@ -196,20 +197,6 @@ def ignored(reason: str) -> str:
 
 def problem(reason: str) -> str:
     return f"problem: {reason}"
-
-
-class Usage(NamedTuple):
-    """Token counts. `input_tokens` includes both kinds of cached input."""
-
-    input_tokens: int = 0
-    output_tokens: int = 0
-    cache_read_tokens: int = 0
-    cache_write_tokens: int = 0
-
-
-def total_usage(parts: Iterable[Usage | None]) -> Usage | None:
-    known = [part for part in parts if part]
-    return Usage(*map(sum, zip(*known, strict=True))) if known else None
 
 
 class Image(NamedTuple):

@@ -4,7 +4,8 @@ import re
 
 from ..model.changes import FileChange, MadeEdit
 from ..model.paths import relative
-from ..model.session import Call, Image, Segment, Turn, Work, total_usage
+from ..model.session import Call, Image, Segment, Turn, Work
+from ..model.usage import total_usage
 from .plain import duration, tokens
 from .text import TextRenderer
 

@@ -16,7 +16,7 @@ from ..model.session import Turn
 from ..render.facts import image_uri
 from ..render.text import TextRenderer, prompt_parts
 from ..sessions.open_session import OpenSession
-from ..sources.interface import Exchanges
+from ..sources.reader import Exchanges
 from . import protocol as wire
 from .mentions import Mentions
 from .row_details import details_of, marks_of

@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from ..model.errors import ReplacedError
 from ..model.jobs import Job
 from ..model.matcher import Matcher
-from ..model.session import Call, ChangeCursor, Outline, Turn, Usage, Work
+from ..model.session import Call, ChangeCursor, Outline, Turn, Work
+from ..model.usage import Usage
 from ..sources import recognise
 from ..sources.formats.jsonl import lines_of
-from ..sources.interface import Entry, Exchanges, Reader
+from ..sources.interface import Entry
+from ..sources.reader import Exchanges, Reader
 from ..system.files import stamp_at
 from ..system.lines import Blob
 from .side_files import SideFiles

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ..model.jobs import Job
 from ..model.matcher import SEPARATOR, Matcher, fold
 from ..model.session import ChangeCursor, Outline
-from ..sources.interface import Exchanges
+from ..sources.reader import Exchanges
 
 
 class Matches(NamedTuple):

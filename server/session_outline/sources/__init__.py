@@ -11,7 +11,8 @@ from .claude import ClaudeSource
 from .codex import CodexSource
 from .cursor import CursorSource
 from .entire import EntireSource
-from .interface import Entry, Reader, Setup, Source
+from .interface import Entry, Setup, Source
+from .reader import Reader
 
 SOURCES: tuple[type[Source], ...] = (ClaudeSource, CodexSource, CursorSource, EntireSource)
 """The first takes any transcript that no other claims, and so is asked last."""

@@ -10,109 +10,15 @@ from collections.abc import Callable, Iterable
 from typing import ClassVar, NamedTuple
 
 from ..model.edits import Edit
-from ..model.errors import ReplacedError, UnreadableError
 from ..model.jobs import Job, in_one_slice
-from ..model.matcher import Matcher, texts_of, texts_on_screen
-from ..model.paths import has_name
+from ..model.matcher import Matcher
 from ..model.records import Record
-from ..model.screen_text import answer_on_screen
-from ..model.session import Call, Exchange, Outline, Run, Summary, Turn, Usage, Work
+from ..model.session import Run, Summary
 from ..system.files import Stamp, stamp_at
 from ..system.future_times import written_at
 from ..system.lines import Lines
 from ..system.workspace import Workspace, absolute
-
-
-class Exchanges(NamedTuple):
-    """What `Work.exchanges` holds for all of a session's turns, known without loading their work."""
-
-    by_turn: dict[str, list[Exchange]]
-    """By key, for the turns that have any."""
-    side_files: dict[str, object]
-    """Where more may appear without the transcript changing, as in `Work.side_files`."""
-
-    def texts_with(self, turn: Turn) -> list[str]:
-        """All that the filter and a plain search look through in a turn."""
-        texts = texts_of(turn)
-        for exchange in self.by_turn.get(turn.key, ()):
-            texts += exchange.typed, exchange.reply or ""
-        return texts
-
-    def texts_on_screen_with(self, turn: Turn) -> list[str]:
-        """The same, as they read once they are rendered."""
-        texts = texts_on_screen(turn)
-        for exchange in self.by_turn.get(turn.key, ()):
-            texts += exchange.typed, answer_on_screen(exchange.reply or "")
-        return texts
-
-
-class Reader(ABC):
-    """One session, read in slices and then followed."""
-
-    outline: Outline
-    """Grows in place. A new object replaces it when the session has to be read again."""
-    restarts: int = 0
-    """How often the transcript was found cut, replaced or rewritten, so that all read before was void."""
-    progress: float = 1.0
-    thorough: bool = False
-    """Set before reading to parse every line, also those that a quick test would skip."""
-
-    @abstractmethod
-    def read(self) -> bool:
-        """Take in the next slice, of a few milliseconds' work. False when nothing was new."""
-
-    def read_to_end(self) -> Job[Outline]:
-        while self.read():
-            yield
-        return self.outline
-
-    @abstractmethod
-    def work(self, index: int) -> Job[Work]:
-        """Called through `checked_work`, so the turn has the same index in every slice."""
-
-    def checked_work(self, index: int) -> Job[Work]:
-        """A turn's work. Raises `ReplacedError` if another job has moved the turns between two slices."""
-        before = self.restarts, self.outline.rewrites
-        job = self.work(index)
-        while (self.restarts, self.outline.rewrites) == before:
-            try:
-                next(job)
-            except StopIteration as end:
-                work: Work = end.value
-                return work
-            yield
-        raise ReplacedError("the transcript changed while it was being read")
-
-    def may_have_edited(self, index: int, name: str, since: int) -> Job[bool]:
-        """Whether a turn's work may have edits of a file of that name, or of any file if the name is empty.
-
-        The turn before the position `since` is known to have none.
-        """
-        del since
-        turn = self.outline.turns[index]
-        is_touched = any(not name or has_name(path, name) for path in turn.touched)
-        return in_one_slice(lambda: is_touched or turn.delegates)
-
-    def exchanges(self) -> Job[Exchanges]:
-        """The words typed to subagents. It is asked of every session that is searched, and must be cheap."""
-        return in_one_slice(lambda: Exchanges({}, {}))
-
-    def usage(self) -> Usage | None:
-        """Of the session and its subagents, each response once. None where the store records none."""
-        return None
-
-    def span(self) -> tuple[float, float] | None:
-        """The least and the greatest time recorded."""
-        times = [turn.time for turn in self.outline.turns if turn.time]
-        return (min(times), max(times)) if times else None
-
-    def output(self, call: Call) -> str:
-        """All of a call's output, also where it was spilled to a file."""
-        return call.output
-
-    def commit(self, work: Work) -> str:
-        """The commit that a turn is linked to, as a patch."""
-        raise UnreadableError(f"commit {work.commit} is not at hand")
+from .reader import Reader
 
 
 class Traces(NamedTuple):

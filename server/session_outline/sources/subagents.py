@@ -9,7 +9,7 @@ from cachetools import LRUCache
 from ..model.errors import UnreadableError
 from ..model.jobs import Job
 from ..model.session import Call
-from .interface import Reader
+from .reader import Reader
 
 MAX_DEPTH = 5
 TOO_DEEP = f"subagents are read to a depth of {MAX_DEPTH}, and this one lies deeper"

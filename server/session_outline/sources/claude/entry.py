@@ -14,7 +14,7 @@ from ...system.lines import END, backward, forward, positioned
 from ...system.raw_search import lines_with_any
 from ...system.tail import Tail
 from ...system.workspace import Workspace
-from ..formats.jsonl import FileEntry
+from ..formats.file_entry import FileEntry
 from ..interface import Traces
 from . import heads
 from .background import BackgroundJob, background_job

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 from ...model.errors import UnreadableError
 from ...model.jobs import Job, finish
 from ...model.lazy import lazy_module
-from ...model.session import Call, Usage, Work, total_usage
+from ...model.session import Call, Work
+from ...model.usage import Usage, total_usage
 from ...system.lines import END, Lines
 from ...system.tail import Tail
 from ..formats.jsonl import LineReader
-from ..interface import Exchanges
+from ..reader import Exchanges
 from .background import background_job
 from .files import SessionFiles
 from .outline import ClaudeParser

@@ -12,7 +12,8 @@ from ...system.files import open_regular
 from ...system.folders import scan, stamp_inside
 from ...system.lines import Lines
 from ...system.workspace import Workspace
-from ..interface import Discovery, Entry, Input, Panel, Reader, Setup, Source
+from ..interface import Discovery, Entry, Input, Panel, Setup, Source
+from ..reader import Reader
 from .continued import ContinuedEntry
 from .entry import ClaudeEntry
 from .folders import why_candidate

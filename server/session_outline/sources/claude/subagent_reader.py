@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from ...model.errors import UnreadableError
 from ...model.records import Record, mapping, moment, string
-from ...model.session import USED, Segment, Turn, Usage, Work, total_usage
+from ...model.session import USED, Segment, Turn, Work
+from ...model.usage import Usage, total_usage
 from ...system.lines import Batch, Lines
 from ..formats.jsonl import LineReader
 from .dialogs import result_text

@@ -2,7 +2,7 @@
 
 from ...model.damage import records_in
 from ...model.records import Record, count, mapping, string
-from ...model.session import Usage
+from ...model.usage import Usage
 from ...system.lines import Lines, positioned
 from . import heads
 

@@ -9,9 +9,10 @@ from weakref import proxy
 
 from ...model.damage import records_in
 from ...model.jobs import Job
-from ...model.session import Exchange, Work, total_usage
+from ...model.session import Exchange, Work
+from ...model.usage import total_usage
 from ...system.raw_search import RawSearch
-from ..interface import Exchanges
+from ..reader import Exchanges
 from ..subagents import Subagents
 from .aftermath import Aftermath
 from .backups import Backups

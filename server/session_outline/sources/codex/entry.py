@@ -11,7 +11,7 @@ from ...model.session import Summary
 from ...system.files import Stamp
 from ...system.lines import backward
 from ...system.workspace import Workspace
-from ..formats.jsonl import FileEntry
+from ..formats.file_entry import FileEntry
 from ..interface import Traces
 from .archives import unpacked_ending
 from .edits import EDIT_MARKS, edits_in_line

@@ -8,11 +8,12 @@ from dataclasses import replace
 from ...model.errors import UnreadableError
 from ...model.jobs import Job, finish
 from ...model.records import Record, mapping
-from ...model.session import Usage, Work, total_usage
+from ...model.session import Work
+from ...model.usage import Usage, total_usage
 from ...system.files import stamp_at
 from ...system.lines import Lines
 from ..formats.jsonl import LineReader
-from ..interface import Exchanges
+from ..reader import Exchanges
 from ..subagents import Subagents
 from .children import error_of, first_own_turn, turn_of_follow_up, typed_turns, with_typed_turns
 from .events import sent_text

@@ -12,7 +12,8 @@ from ...system.files import open_regular
 from ...system.lines import Lines
 from ...system.workspace import Workspace
 from ..formats.resuming import is_resumable
-from ..interface import Discovery, Entry, Reader, Setup, Source
+from ..interface import Discovery, Entry, Setup, Source
+from ..reader import Reader
 from .rollouts import NAME, Rollout, is_header
 from .store import Store
 

@@ -5,19 +5,8 @@ from typing import NamedTuple
 
 from ...model.jobs import Job
 from ...model.records import Record, count, mapping, mappings, moment, pretty, string
-from ...model.session import (
-    USED,
-    Call,
-    Compaction,
-    Outcome,
-    Outline,
-    Todo,
-    Turn,
-    Usage,
-    Work,
-    ignored,
-    problem,
-)
+from ...model.session import USED, Call, Compaction, Outcome, Outline, Todo, Turn, Work, ignored, problem
+from ...model.usage import Usage
 from ..formats.calls import asked_edits, asked_paths, path_in, plain_call, unwrapped
 from ..formats.messages import add_nudge, notice_text
 from ..formats.questions import DIALOG_TOOLS, TODO_TOOLS, add_dialog, asides_of

@@ -7,7 +7,7 @@ from ...model.errors import UnreadableError
 from ...model.jobs import Job
 from ...model.records import leaves
 from ...model.session import Call
-from ..interface import Reader
+from ..reader import Reader
 
 
 class ChildIndex:

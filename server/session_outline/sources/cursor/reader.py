@@ -7,9 +7,10 @@ from ...model.errors import UnreadableError
 from ...model.jobs import Job, finish
 from ...model.lazy import lazy_pattern
 from ...model.records import string, strings
-from ...model.session import Call, Image, Outline, Todo, Usage, Work, total_usage
+from ...model.session import Call, Image, Outline, Todo, Work
+from ...model.usage import Usage, total_usage
 from ...system.files import stamp_at
-from ..interface import Reader
+from ..reader import Reader
 from ..subagents import Subagents
 from . import database
 from .bubbles import Bubble, add_to_work, outline_of

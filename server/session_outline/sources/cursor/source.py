@@ -19,7 +19,8 @@ from ...system.folders import lies_inside, scan, stamp_inside
 from ...system.lines import Lines
 from ...system.workspace import Workspace, absolute
 from ..formats.resuming import is_resumable
-from ..interface import Discovery, Entry, Reader, Setup, Source
+from ..interface import Discovery, Entry, Setup, Source
+from ..reader import Reader
 from . import database
 from .database import Rows
 from .links import Workspaces, global_links

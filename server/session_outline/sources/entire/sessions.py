@@ -6,10 +6,12 @@ from zlib import crc32
 
 from ...model.errors import UnreadableError
 from ...model.jobs import Job, finish
-from ...model.session import Outline, Summary, Usage, Work
+from ...model.session import Outline, Summary, Work
+from ...model.usage import Usage
 from ...system.files import Stamp
 from ...system.lines import Blob, Lines
-from ..interface import Entry, Reader
+from ..interface import Entry
+from ..reader import Reader
 from .checkpoints import Repository, Snapshot
 from .compact import CompactReader
 from .copies import Copy, checkpoints_of, copies_in, joined

@@ -12,7 +12,8 @@ from ...system.lines import Lines
 from ...system.tail import Tail
 from ...system.workspace import Workspace, absolute
 from ...system.worktrees import git_folder
-from ..interface import Discovery, Entry, Reader, Setup, Source
+from ..interface import Discovery, Entry, Setup, Source
+from ..reader import Reader
 
 if TYPE_CHECKING:
     from . import checkpoints, compact, sessions

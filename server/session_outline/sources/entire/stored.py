@@ -2,7 +2,7 @@
 
 from ...model.jobs import Job, in_one_slice
 from ...model.session import USED, Outline, Turn, Work
-from ..interface import Reader
+from ..reader import Reader
 from .checkpoints import Snapshot
 
 

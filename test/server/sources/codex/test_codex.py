@@ -9,7 +9,7 @@ from outlines import pairs, reader_of, rewound, steps, turns, work_at
 from rollout import PATCH, Rollout, new_id, pack, zstd
 from session_outline import read_session
 from session_outline.model.changes import changes
-from session_outline.model.session import Usage
+from session_outline.model.usage import Usage
 from transcript import CWD, PNG, START, encode, path_to
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from outlines import reader_of, steps, work_at
 from rollout import PATCH, Rollout
-from session_outline.model.session import Usage
+from session_outline.model.usage import Usage
 
 
 @pytest.fixture

@@ -1,18 +1,15 @@
 """The commands and their flags."""
 
 import os
-import re
-import time
 from argparse import Action, ArgumentError, ArgumentParser, ArgumentTypeError, HelpFormatter, Namespace
 from collections.abc import Iterator
-from datetime import datetime
 from functools import partial
 
+from ..model.errors import RefusalError
 from ..model.matcher import Matcher
 from ..model.version import VERSION
+from ..model.when import start_of_period
 from ..sources import AGENTS
-
-_SECONDS_IN = {"m": 60, "h": 3600, "d": 86400, "w": 604800}
 
 
 def parse(argv: list[str] | None) -> Namespace:
@@ -71,7 +68,7 @@ def _all_flag(command: ArgumentParser) -> None:
 
 
 def _since_flag(command: ArgumentParser) -> None:
-    examples = "such as 90m, 12h, 7d, 2w or 2027-01-31"
+    examples = "such as today, yesterday, 90m, 12h, 7d, 2w or 2027-01-31"
     command.add_argument("--since", type=_since, default=0.0, metavar="WHEN", help=examples)
 
 
@@ -164,12 +161,10 @@ def _output(text: str) -> str | None:
 
 
 def _since(text: str) -> float:
-    if match := re.fullmatch(r"(\d{1,6}(?:\.\d+)?)([mhdw]?)", text):
-        return time.time() - float(match[1]) * _SECONDS_IN[match[2] or "d"]
     try:
-        return datetime.fromisoformat(text).timestamp()
-    except ValueError:
-        raise ArgumentTypeError("give an age such as 12h or 7d, or a date such as 2027-01-31") from None
+        return start_of_period(text)
+    except RefusalError as error:
+        raise ArgumentTypeError(str(error)) from None
 
 
 def _location(text: str) -> tuple[str, str]:

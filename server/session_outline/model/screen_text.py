@@ -8,7 +8,7 @@ import re
 
 from .lazy import lazy_pattern
 
-TERMINAL_ESCAPES = lazy_pattern(r"\x1b(?:\[[0-?]{0,64}[ -/]{0,4}[@-~]|\][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\))")
+TERMINAL_ESCAPES = lazy_pattern(r"\x1b(?:\[[0-?]{0,64}[ -/]{0,4}[@-~]|\(B|\][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\))")
 
 _CODE = (
     r"^[ \t]{0,12}(?P<fence>`{3,40}|~{3,40})[^`\n]*\n(?P<block>[\s\S]*?)(?:^[ \t]*(?P=fence)|\Z)"
@@ -48,12 +48,19 @@ def _without_marks(text: str, marks: re.Pattern[str]) -> str:
         if kind is None:
             return ""
         if kind == "entity":
-            from html import unescape  # Its table of names is slow to import.
-
-            return unescape(match[kind])
+            return _spelled(match[kind])
         if kind in ("label", "starred", "underlined"):
             return marks.sub(inside, match[kind])
         return match[kind]
 
     text = without_escapes(text)
     return marks.sub(inside, text) if _MAY_HAVE_MARKS.search(text) else text
+
+
+def _spelled(entity: str) -> str:
+    """One for a plain letter or digit stays as it is, so that a word on screen has its letters in the raw bytes."""
+    from html import unescape  # Its table of names is slow to import.
+
+    spelled = unescape(entity)
+    first = spelled.casefold()[:1]
+    return entity if first.isascii() and first.isalnum() else spelled

@@ -61,9 +61,9 @@ class TextRenderer:
         return one_line(self.text(text), limit)
 
     def snippet(self, text: str, limit: int = 160, lead: int = 32) -> str:
-        """One line around the first match, of the longest word if that is there. At most `lead` stands before it."""
+        """One line around the best match. At most `lead` stands before it."""
         text = self.text(text)
-        match = self.matcher.place_in(text)
+        match, _ = self.matcher.best_span(text) or (0, 0)
         start = max(0, match - lead)
         if start and (space := text.find(" ", start, match)) >= 0:
             start = space

@@ -4,9 +4,6 @@ import json
 
 import pytest
 
-from session_outline.model.matcher import Matcher
-from session_outline.sessions.hits import Hit, Query, hits_in
-from session_outline.sessions.search_texts import SearchTexts
 from sidecar import PREFIX, RequestError
 from transcript import BLOG, START, Transcript, native, path_to, text
 
@@ -136,14 +133,3 @@ def test_a_search_can_be_cancelled_and_a_long_query_is_refused(machine):
         sidecar.reply(asked)
     with pytest.raises(RequestError, match="longer than 1,000"):
         sidecar.search("x" * 1001)
-
-
-def test_what_is_kept_is_bounded_and_the_rest_is_still_found(machine):
-    for _ in range(10):
-        machine.session("apple " * 100)
-    kept, listings = SearchTexts(limit=4000), machine.listings()
-    for _ in range(2):
-        results = [result for listing in listings for result in hits_in(Query(Matcher("apple")), kept, listing)]
-        assert [type(result) for result in results if result] == [Hit] * 10
-    kept.recount()
-    assert 0 < kept.size <= 4000

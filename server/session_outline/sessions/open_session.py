@@ -9,6 +9,7 @@ from ..model.session import Call, ChangeCursor, Outline, Turn, Work
 from ..model.usage import Usage
 from ..sources import recognise
 from ..sources.formats.jsonl import lines_of
+from ..sources.formats.todo_traces import turns_with_todos
 from ..sources.interface import Entry
 from ..sources.reader import Exchanges, Reader
 from ..system.files import stamp_at
@@ -109,6 +110,10 @@ class OpenSession:
     def may_have_edited(self, key: str, name: str = "", since: int = 0) -> Job[bool]:
         """A quick test of a turn, for a file of that name or for any. Its part before `since` has been ruled out."""
         return self._reader.may_have_edited(self.index_of(key), name, since)
+
+    def turns_with_todos(self) -> Job[list[str]]:
+        """The keys of the turns that may have changed the to-do list, by a quick test."""
+        return turns_with_todos(self._reader)
 
     def exchanges(self) -> Job[Exchanges]:
         """The words typed to subagents in the turns that have been read."""

@@ -1,4 +1,4 @@
-"""Diffs of large files, a session's review, and blame over a large store."""
+"""Diffs of large files, a session's review, blame over a large store, and briefs."""
 
 import json
 import os
@@ -23,6 +23,7 @@ def changes(bench):
         many_edits(bench, turns)
     review(bench)
     blame(bench)
+    briefs(bench)
 
 
 def save(transcript, store):
@@ -125,6 +126,18 @@ def blame(bench):
         assert any(runs[0]["sessions"]), runs[0]
         row(f"A file that half of the sessions edited, for {label}", show(median(runs, "first")), "300 ms")
         row("Later answers", show(median(runs, "later")), "20 ms")
+
+
+def briefs(bench):
+    def is_right(output):
+        return "\n## Left out" in output and len(output) <= 8000
+
+    command = [COMMAND, "export", "--format=brief", "--cwd", CWD]
+    for name in ("2 MB", "20 MB", "200 MB", "17,000 short turns"):
+        result = repeated(command, bench.session(name)[0], lambda output: bench.tiny or is_right(output), bench.rounds)
+        row(f"A brief of {name}, as a process", show(*result), "")
+    result = repeated([*command, "--since=2020-01-01"], bench.many()[0], is_right, bench.rounds)
+    row("A brief of 500 sessions and 1 GB", show(*result), "")
 
 
 def last_written(transcript):

@@ -87,12 +87,14 @@ def _search_flags(command: ArgumentParser) -> None:
 
 def _export_flags(command: ArgumentParser) -> None:
     add = command.add_argument
-    add("--format", action=_Once, choices=("md", "html"), help="default: by the file's name, else md")
+    add("--format", action=_Once, choices=("md", "html", "brief"), help="default: by the file's name, else md")
     add("--output", "-o", action=_Once, type=_output, metavar="FILE", help="a file, or FOLDER/ (default: print it)")
     add("--force", action="store_true", help="replace the file if it exists")
     add("--steps", action="store_true", help="include tool calls and earlier text")
     add("--thinking", action="store_true", help="include thinking")
     add("--images", action="store_true", help="include pasted images, which cannot be masked")
+    add("--since", type=_since, metavar="WHEN", help="a brief of all sessions since today, yesterday, 12h or a date")
+    add("--all", action="store_true", help="with --since: all projects, not only the workspace")
 
 
 def _blame_flags(command: ArgumentParser) -> None:
@@ -109,7 +111,10 @@ _COMMANDS = {
     "search": ("find turns in any session", [_store_flags, _all_flag, _since_flag, _reveal_flag, _search_flags]),
     "diff": ("print what a session or a turn changed, as a patch", [_store_flags, _session_flags, _reveal_flag]),
     "blame": ("name the turn that wrote each line of a file", [_store_flags, _reveal_flag, _blame_flags]),
-    "export": ("write a session as Markdown or HTML", [_store_flags, _session_flags, _reveal_flag, _export_flags]),
+    "export": (
+        "write a session as Markdown or HTML, or a brief of it",
+        [_store_flags, _session_flags, _reveal_flag, _export_flags],
+    ),
     "doctor": ("report what was found and skipped, with no transcript text", [_store_flags, _all_flag]),
     "serve": ("run the sidecar on standard input and output", [_serve_flags]),
 }
@@ -123,12 +128,27 @@ def _conflicts(options: Namespace) -> Iterator[str]:
     match options.command:
         case "show" if options.follow and options.turn is not None:
             yield "--turn cannot apply to --follow, which prints every turn"
-        case "export" if options.force and not options.output:
-            yield "--force replaces a file, and cannot apply without -o FILE"
+        case "export":
+            yield from _export_conflicts(options)
         case "search" if options.file and options.tools:
             yield "--tools cannot apply to --file, which looks at the changes to a file"
         case "search" if not options.file and not Matcher(" ".join(options.query)):
             yield "give words to search for, or --file PATH"
+
+
+def _export_conflicts(options: Namespace) -> Iterator[str]:
+    if options.force and not options.output:
+        yield "--force replaces a file, and cannot apply without -o FILE"
+    if options.format == "brief":
+        for flag in ("steps", "thinking", "images"):
+            if getattr(options, flag):
+                yield f"--{flag} cannot apply to a brief, which has no room for them; use --format md or html"
+    elif options.since is not None:
+        yield "--since applies only to --format brief"
+    if options.since is not None and options.turn is not None:
+        yield "--turn cannot apply to --since, which chooses the turns by their time"
+    if options.all and (options.since is None or options.session):
+        yield "--all applies only to --format brief --since WHEN, with no SESSION"
 
 
 def _location_conflicts(options: Namespace) -> Iterator[str]:

@@ -77,7 +77,7 @@ class MarkdownDocument(Document):
     def call(self, call: Call, inside: list[str]) -> str:
         words = [f"**{_escaped(self.renderer.line(call.name) or 'Tool')}**"]
         if target := self.renderer.line(target_of(call, self.export.outline.cwd)):
-            words.append(_code_span(target))
+            words.append(code_span(target))
         return _quote(" ".join([*words, f"({OUTCOMES[call.outcome]})"]), inside)
 
 
@@ -86,7 +86,7 @@ def _quote(title: str, inside: list[str]) -> str:
     return "".join(f"> {line}\n" if line else ">\n" for line in quoted.split("\n")) + "\n"
 
 
-def _code_span(line: str) -> str:
+def code_span(line: str) -> str:
     ticks = "`" * (_most_backticks(line) + 1)
     if len(ticks) > _LONGEST_DELIMITER:
         return _escaped(line)

@@ -1,9 +1,12 @@
 """Masking for a whole document: what is a secret in one place is one in all."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..model.matcher import merged
+from ..render.masking import find_secrets
 from ..render.masking.cues import Span
+from ..render.plain import clean
 from ..render.text import TextRenderer
 
 if TYPE_CHECKING:
@@ -29,6 +32,11 @@ class DocumentRenderer(TextRenderer):
         seen, self._seen = self._seen, []
         return seen
 
+    def note_secrets(self, texts: Iterable[str]) -> None:
+        """Learn from texts that the document leaves out."""
+        for text in map(clean, texts):
+            self._values.update(text[start:end] for start, end in find_secrets(text, emails=False))
+
     def mask_repeats(self) -> None:
         if self._values:
             from ..render.masking.repeats import Repeats  # It imports the rules, which most text never needs.
@@ -45,8 +53,8 @@ class DocumentRenderer(TextRenderer):
         if self.reveal:
             return []
         secrets = super()._secrets(text)
-        if self._repeats is not None:
-            return secrets + self._repeats.spans(text)
         self._values.update(text[start:end] for start, end in secrets)
+        if self._repeats is not None:
+            secrets = secrets + self._repeats.spans(text)
         self._seen.append(Seen(text, secrets))
         return secrets

@@ -2,12 +2,16 @@
 
 import asyncio
 from contextlib import closing, suppress
+from functools import partial
 from typing import TypeVar
 
+from ..export.snapshot import Runner
+from ..live.follower import Follower
 from ..live.job_thread import JobThread
-from ..model.errors import UnreadableError
+from ..model.errors import RefusalError, UnreadableError
 from ..model.jobs import Job, in_one_slice
 from ..model.screen_text import answer_on_screen
+from ..model.when import start_of_period
 from ..render.facts import prompt_line
 from ..render.plain import clean
 from ..render.text import TextRenderer
@@ -17,6 +21,7 @@ from ..sessions.open_session import OpenSession
 from . import protocol as wire
 from . import routes
 from .activity import in_one_line, load_activity
+from .protocol.sessions import BriefParams
 from .rows import cleaned, label, long_label, millis
 from .service import Service
 
@@ -115,12 +120,7 @@ async def export(service: Service, params: wire.ExportParams) -> None:
     from ..export.save import stores_of
 
     listing = await service.follower.find(params["session"])
-    source_thread = service.follower.scanners[listing.source].thread
-    session = await source_thread.run(in_one_slice(listing.open))
-
-    def run(job: Job[T]) -> T:
-        return source_thread.submit(job).result()
-
+    session = await service.follower.scanners[listing.source].thread.run(in_one_slice(listing.open))
     options = Options(
         format=params["format"],
         only=params.get("turn"),
@@ -128,7 +128,32 @@ async def export(service: Service, params: wire.ExportParams) -> None:
         thinking=params.get("thinking", False),
         images=params.get("images", False),
     )
-    exporter = Exporter(session, listing.source.label, options, run)
+    exporter = Exporter(session, listing.source.label, options, _runner(service.follower, listing))
     saving = exporter.save(params["path"], stores_of(service.follower.scanners), params.get("replace", False))
     with closing(JobThread("export")) as thread:
         await thread.run(saving)
+
+
+async def brief(service: Service, params: BriefParams) -> str:
+    """The sessions' threads only read. A worker masks and fits the text."""
+    from ..export.brief import BriefWriter  # Slow to import, and seldom needed.
+
+    follower = service.follower
+    since = start_of_period(params["since"]) if "since" in params else None
+    writer = BriefWriter(runner_for=partial(_runner, follower))
+    if "session" in params:
+        return await asyncio.to_thread(writer.of_session, await follower.find(params["session"]), since)
+    if since is None:
+        raise RefusalError("give a session, or a time such as yesterday")
+    await follower.ready.wait()
+    return await asyncio.to_thread(writer.of_period, follower.listings, since)
+
+
+def _runner(follower: Follower, listing: Listing) -> Runner:
+    """For a worker, which waits while the session's own thread runs a job."""
+    thread = follower.scanners[listing.source].thread
+
+    def run(job: Job[T]) -> T:
+        return thread.submit(job).result()
+
+    return run

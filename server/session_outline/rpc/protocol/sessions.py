@@ -181,6 +181,14 @@ class Board(TypedDict):
     loading: bool
 
 
+class BriefParams(TypedDict, total=False):
+    """A session, or a time for all of the workspace's sessions, or that session's turns of that time."""
+
+    session: str
+    since: str
+    """As for `--since`, such as `yesterday`."""
+
+
 class ExportNameParams(SessionParams):
     format: Literal["md", "html"]
     number: NotRequired[int]

@@ -1,0 +1,147 @@
+"""The brief of all the sessions of some time, by branch."""
+
+from collections import Counter
+from collections.abc import Callable
+from math import sqrt
+
+from ...model.errors import UnreadableError
+from ...render.plain import local_time
+from ...sessions.catalogue import Listing
+from ..snapshot import Runner
+from .budget import BUDGET, Draft
+from .condensing import CUT
+from .one_session import REACH, resume_command, state_of, title_of
+from .prose import inline
+from .quoter import Quoter
+from .sections import ROOM_FOR_A_TURN, Sections, counted
+from .story import Scope, Story
+
+_SESSIONS_FOR_ROOM = 6
+"""So many get their line for each unit of room. That is a hundred or so before any gets a turn."""
+_TITLE, _SHORT_TITLE = 100, 50
+_SHORT_ID = 8
+_LEAST_REACH = 10
+_COUNTED_BRANCHES = 5
+
+
+class Period:
+    def __init__(self, listings: list[Listing], since: float, runner_for: Callable[[Listing], Runner]) -> None:
+        """`listings` are the newest first. Each is read only once a draft has room for it."""
+        self._listings, self._since, self._runner_for = listings, since, runner_for
+        self._stories: dict[str, Story | None] = {}
+        self.opened: list[Story] = []
+        self._tellers: dict[str, Story] = {}
+        """By a turn's key, the latest session that has it."""
+        self._reach = max(_LEAST_REACH, 2 * REACH // max(2, len(listings)))
+        self._by_project = any(listing.catalogue.all_projects for listing in listings)
+
+    def draft(self, quoter: Quoter, room: int) -> Draft:
+        quoter.has_cut = False
+        draft = Draft([f"# Work since {local_time(self._since)}", "", self._about(quoter), ""])
+        shown = self._listings[: room * _SESSIONS_FOR_ROOM]
+        groups: dict[str, list[list[str]]] = {}
+        for age, listing in enumerate(shown):
+            lines = self._session(listing, quoter, int(room / sqrt(1 + age)), draft)
+            groups.setdefault(self._group(listing, quoter), []).append(lines)
+        for name, sessions in groups.items():
+            draft.add_section(name, _joined(sessions))
+        left_out = self._left_out(self._listings[len(shown) :], quoter, draft.is_complete)
+        draft.add_section("Left out", left_out)
+        draft.is_complete = not left_out
+        return draft
+
+    def _about(self, quoter: Quoter) -> str:
+        if not self._listings:
+            return "No session was active in that time."
+        where = "all projects" if self._by_project else quoter.code(self._folder)
+        return f"{counted(len(self._listings), 'session')} in {where}, the latest first."
+
+    @property
+    def _folder(self) -> str:
+        return "".join(self._listings[0].catalogue.workspace.folders[:1])
+
+    def _group(self, listing: Listing, quoter: Quoter) -> str:
+        summary = listing.summary
+        branch = f"Branch {quoter.code(summary.branch)}" if summary.branch else "No branch"
+        return f"{branch} in {quoter.code(summary.cwd)}" if self._by_project and summary.cwd else branch
+
+    def _story_of(self, listing: Listing) -> Story | None:
+        """None if it cannot be read."""
+        if listing.id not in self._stories:
+            told: set[str] = set()
+            try:
+                story = Story(listing, self._runner_for(listing), Scope(self._since, told=told))
+            except UnreadableError:
+                self._stories[listing.id] = None
+                return None
+            told.update(
+                turn.key for turn in story.outline.turns if self._tellers.setdefault(turn.key, story) is not story
+            )
+            self._stories[listing.id] = story
+            self.opened.append(story)
+        return self._stories[listing.id]
+
+    def _session(self, listing: Listing, quoter: Quoter, room: int, draft: Draft) -> list[str]:
+        story, short_id = self._story_of(listing), quoter.code(listing.id[:_SHORT_ID])
+        if story is None:
+            return [f"- {short_id} cannot be read"]
+        if room < ROOM_FOR_A_TURN:
+            draft.is_complete = False
+            return [f"- {short_id} {inline(quoter.line(story.outline.name, _SHORT_TITLE))}"]
+        sections = Sections(story, quoter, room, self._reach)
+        lines = [f"### {title_of(story, quoter, _TITLE)}", "", self._about_session(story, quoter), ""]
+        lines += sections.turns()
+        for label, plan in sections.plans():
+            lines += [f"- {label}:", *(f"  {line}" for line in plan)]
+        reach = f" since turn {story.covered[-self._reach] + 1}" if len(story.covered) > self._reach else ""
+        lines += _nested("Decisions", sections.decisions())
+        lines += _nested(f"Files{reach}", sections.files()) + _nested(f"Commits{reach}", sections.commits())
+        lines += _nested("Open to-dos", sections.todos())
+        if left_out := [*sections.left_out, *sections.superseded]:
+            lines.append(f"- Left out: {', '.join(left_out)}.")
+        draft.is_complete &= sections.is_complete
+        return lines
+
+    def _about_session(self, story: Story, quoter: Quoter) -> str:
+        listing, outline = story.listing, story.outline
+        words = [listing.source.label, local_time(listing.summary.last_active), *state_of(story)]
+        if outline.turns and (teller := self._tellers[outline.turns[0].key]) is not story:
+            words.append(f"its first turns are told under {quoter.code(teller.id[:_SHORT_ID])}, which shares them")
+        if story.skipped:
+            words.append("some lines could not be read")
+        if outline.pull_request:
+            words.append(inline(quoter.line(outline.pull_request, _TITLE)))
+        command = resume_command(story, quoter) or f"session {quoter.code(listing.id)}"
+        usual_folder = listing.summary.cwd if self._by_project else self._folder
+        is_elsewhere = story.folder and story.folder != usual_folder
+        words.append(f"{command} in {quoter.code(story.folder or '')}" if is_elsewhere else command)
+        return " · ".join(words)
+
+    def _left_out(self, unlisted: list[Listing], quoter: Quoter, has_all_detail: bool) -> list[str]:
+        lacking = [] if has_all_detail else ["older detail"]
+        if quoter.has_cut:
+            lacking.append(f"the text at each {CUT}")
+        if unlisted:
+            counts = Counter(listing.summary.branch for listing in unlisted if listing.summary.branch)
+            most = [f"{count:,} on {quoter.code(branch)}" for branch, count in counts.most_common(_COUNTED_BRANCHES)]
+            sessions = counted(len(unlisted), "older session")
+            lacking.append(f"{sessions} ({', '.join(most)})" if most else sessions)
+        if not lacking:
+            return []
+        more = (
+            "`session-outline export SESSION --format brief` tells more of one, and `session-outline list` names all."
+        )
+        return [f"To fit {BUDGET:,} characters: {', '.join(lacking)}. {more}"]
+
+
+def _nested(label: str, items: list[str]) -> list[str]:
+    return [f"- {label}:", *(f"  {item}" for item in items)] if items else []
+
+
+def _joined(sessions: list[list[str]]) -> list[str]:
+    """Those that have only a line make one list, after those with a heading."""
+    told = [line for lines in sessions if len(lines) > 1 for line in (*lines, "")]
+    named = [lines[0] for lines in sessions if len(lines) == 1]
+    if not named:
+        return told[:-1]
+    return [*told, "### Earlier", "", *named] if told else named

@@ -340,6 +340,11 @@ export interface Board {
   loading: boolean;
 }
 
+export interface BriefParams {
+  session?: string;
+  since?: string;
+}
+
 export interface ExportNameParams {
   session: string;
   format: "md" | "html";

@@ -7,6 +7,8 @@ export interface Folds {
   set: (key: string, open: boolean) => void;
   /** Forget that the user closed a row or anything in it, which might hide a match. */
   forget: (key: string) => void;
+  /** Open a row, and close the one that was visited before, unless the user had that open or has used it since. */
+  visit: (key: string) => void;
   collapse: (keys: string[]) => void;
   /** Changes whenever a fold does. */
   version: number;
@@ -21,6 +23,7 @@ export function useFolds(session: string, query: string): Folds {
   const [version, setVersion] = useState(0);
   const folds = useRef(lasting);
   folds.current = query ? passing : lasting;
+  const visited = useRef<string | undefined>(undefined);
   const changed = () => {
     save(session, { folds: [...lasting] });
     setVersion((old) => old + 1);
@@ -30,11 +33,18 @@ export function useFolds(session: string, query: string): Folds {
       version,
       isOpen: (key, otherwise = false) => folds.current.get(key) ?? otherwise,
       set: (key, open) => {
+        if (visited.current && key.startsWith(visited.current)) visited.current = undefined;
         folds.current.set(key, open);
         changed();
       },
       forget: (key) => {
         for (const [inner, open] of folds.current) if (!open && inner.startsWith(key)) folds.current.delete(inner);
+        changed();
+      },
+      visit: (key) => {
+        if (visited.current) lasting.delete(visited.current);
+        visited.current = lasting.get(key) ? undefined : key;
+        lasting.set(key, true);
         changed();
       },
       collapse: (keys) => {

@@ -62,7 +62,7 @@ function blame(
 }
 
 function targetOf({ session, turn, call }: AuthorInfo): Target {
-  return { session, turn, call, query: "", tools: false };
+  return { session, turn, call, query: "" };
 }
 
 function hoverText(author: AuthorInfo): vscode.MarkdownString {

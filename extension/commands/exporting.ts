@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import * as vscode from "vscode";
 import type { Sidecar } from "../sidecar/sidecar";
 import type { TurnName } from "../shared/messages";
-import { cut, inert, PICKED_TITLE } from "../shared/words";
+import { cut, inert, PICKED_TITLE, promptName } from "../shared/words";
 
 const FORMATS = [
   { label: "Markdown", format: "md" },
@@ -16,7 +16,7 @@ const EXTRAS = [
 
 export async function exportSession(sidecar: Sidecar, session: string, turn?: TurnName): Promise<void> {
   const named = `“${inert(cut((await sidecar.ask("preview", { session })).title, PICKED_TITLE))}”`;
-  const title = turn === undefined ? `Export Session ${named}` : `Export Prompt ${String(turn.number)} of ${named}`;
+  const title = turn === undefined ? `Export Session ${named}` : `Export ${promptName(turn.number)} of ${named}`;
   const placeHolder = "Credentials and e-mail addresses are masked";
   const chosen = await vscode.window.showQuickPick(FORMATS, { title, placeHolder });
   const extras =

@@ -22,7 +22,6 @@ export async function showFileHistory({ sidecar, documents }: Shell, sidebar: Si
       session: hit.session,
       turn: hit.turn,
       query,
-      tools: false,
       inBackground: true,
     });
   };

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { TurnName } from "../shared/messages";
 import type { ReviewedFile } from "../shared/protocol";
-import { counted, cut, inert, joined } from "../shared/words";
+import { counted, cut, inert, joined, promptName } from "../shared/words";
 import { offerToReveal } from "../views/documents";
 import type { Shell } from "../views/page";
 
@@ -41,7 +41,7 @@ export async function reviewChanges(shell: Shell, session: string, turn?: TurnNa
   });
   const since = files.filter((file) => file.changedSince).length;
   const name = joined(
-    turn && `Prompt ${String(turn.number)}`,
+    turn && promptName(turn.number),
     cut(title, TAB_TITLE),
     since > 0 && `${counted(since, "file")} changed since`,
     commands && `${commands} may have changed more`,

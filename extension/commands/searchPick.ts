@@ -17,8 +17,8 @@ let searches = 0;
 export function searchSessions(sidecar: Sidecar, sidebar: Sidebar): void {
   const name = () =>
     joined("Search Sessions", scope.all ? "all projects" : "this workspace", scope.tools && "with tool calls");
-  const { pick, search } = hitPick(sidecar, name, ({ session, turn, input }, query) =>
-    input ? openInput(input) : sidebar.reveal(session, { session, turn, query, tools: scope.tools }),
+  const { pick, search } = hitPick(sidecar, name, ({ session, turn, input, place }, query) =>
+    input ? openInput(input) : sidebar.reveal(session, { session, turn, query, place }),
   );
   const update = () => {
     pick.buttons = [

@@ -22,5 +22,5 @@ export function subjectOf([first, second]: unknown[], sidebar: Sidebar, readers:
 }
 
 function isTurnName(given: unknown): given is TurnName {
-  return typeof given === "object" && given !== null && "key" in given && "number" in given;
+  return typeof given === "object" && given !== null && "key" in given;
 }

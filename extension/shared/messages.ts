@@ -1,5 +1,13 @@
 // What the shell and the page say to each other.
-import type { CompactionParams, FileParams, MentionParams, PartParams, Requests, RowsUpdate } from "./protocol";
+import type {
+  CompactionParams,
+  FileParams,
+  MentionParams,
+  PartParams,
+  PlaceInfo,
+  Requests,
+  RowsUpdate,
+} from "./protocol";
 
 /** The requests that the page may make. None of them takes a path, or writes. */
 export const PAGE_REQUESTS = [
@@ -47,14 +55,15 @@ export type TextPart = PartParams | CompactionParams;
 /** The sidecar knows a turn by its key, and the user by its number. */
 export interface TurnName {
   key: string;
-  number: number;
+  /** Unknown while the earlier turns of a large session are being read. */
+  number?: number;
 }
 
 export type ToShell =
   | { type: "ready" | "snapshot" }
   | { type: "ask"; id: number; method: PageRequest; params: Requests[PageRequest][0] }
   | { type: "copy"; part: TextPart }
-  | { type: "openText"; part: PartParams; number: number }
+  | { type: "openText"; part: PartParams; number?: number }
   | { type: "openDiff"; file: FileParams }
   | { type: "openFile"; file: FileParams | MentionParams }
   | { type: "command"; name: PageCommand; session?: string; turn?: TurnName }
@@ -68,7 +77,8 @@ export interface Target {
   /** A turn's key. */
   turn: string;
   query: string;
-  tools: boolean;
+  /** Where a search found the query. Without it, the turn opens at the query's first match. */
+  place?: PlaceInfo;
   /** The call to show, as the path of indexes that leads to it through any subagents. */
   call?: number[];
   /** The keyboard is to stay where it is. */

@@ -25,6 +25,11 @@ export function counted(count: number, one: string, many = `${one}s`): string {
   return `${numbers.format(count)} ${count === 1 ? one : many}`;
 }
 
+/** Such as "Prompt 4". */
+export function promptName(number?: number): string {
+  return number === undefined ? "A Prompt" : `Prompt ${String(number)}`;
+}
+
 export function clock(time: number): string {
   return clocks.format(time);
 }

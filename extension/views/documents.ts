@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import type { Diff, FileParams, MentionParams, PartParams } from "../shared/protocol";
 import type { Sidecar } from "../sidecar/sidecar";
 import { reportFailure } from "../notices";
-import { inert } from "../shared/words";
+import { inert, promptName } from "../shared/words";
 
 const SCHEME = "session-outline";
 /** For so long after a diff is opened, its two sides come from one request. */
@@ -27,8 +27,8 @@ export class Documents implements vscode.TextDocumentContentProvider, vscode.Dis
     return this.sidecar.ask("diagnose", {});
   }
 
-  async openText(part: PartParams, number: number): Promise<void> {
-    const name = `Prompt ${String(number)} ${part.part}.${part.part === "commit" ? "diff" : "txt"}`;
+  async openText(part: PartParams, number?: number): Promise<void> {
+    const name = `${promptName(number)} ${part.part}.${part.part === "commit" ? "diff" : "txt"}`;
     await vscode.window.showTextDocument(this.uri(name, { part }));
   }
 

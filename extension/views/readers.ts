@@ -60,7 +60,7 @@ export class Readers implements vscode.WebviewPanelSerializer, vscode.Disposable
     const reader = { panel, session, only, page: new Page(this.shell, panel.webview, { view, session }, only) };
     const titles = this.shell.sidecar.on("change", ({ view: changed, head }) => {
       if (changed !== view || !head.session) return;
-      panel.title = inert(cut(joined(only && String(only.number), head.session.title), TAB_TITLE));
+      panel.title = inert(cut(joined(only?.number?.toString(), head.session.title), TAB_TITLE));
       // A session that goes on in the background does so under another id.
       if (head.session.id === reader.session) return;
       reader.session = head.session.id;

@@ -104,7 +104,7 @@ export function Outline(props: Props): JSX.Element {
     if (!target || !targetRow || query) return;
     if (targetRow.rewound) folds.set(groupKey(rows, targetIndex), true);
     folds.forget(turnKey(targetRow));
-    folds.set(turnKey(targetRow), true);
+    folds.visit(turnKey(targetRow));
     const align = target.query || target.call ? "match" : "start";
     list.current?.go({ key: turnKey(targetRow), align, focus: !target.inBackground });
   }, [target, targetRow?.key, query]);
@@ -124,13 +124,13 @@ export function Outline(props: Props): JSX.Element {
     if (reader || item.kind !== "turn" || !surroundings.readers.includes(session.id)) return false;
     post({
       type: "chose",
-      target: { session: session.id, turn: item.row.key, query, tools: false, inBackground: true },
+      target: { session: session.id, turn: item.row.key, query, inBackground: true },
     });
     return true;
   };
 
   const highlightOf = ({ row }: TurnItem): Highlight => {
-    if (target?.turn === row.key) return { query: target.query, tools: target.tools, unfold: true, call: target.call };
+    if (target?.turn === row.key) return { query: target.query, place: target.place, call: target.call, match: 0 };
     return { query, match: current?.turn === row.key ? current.match : undefined };
   };
   const draw = (item: Item, open: boolean, scrolling: boolean) => {

@@ -149,7 +149,7 @@ export function useScrolling({ scroller, virtual, indexOf, store }: Parts): Scro
   return { onScroll, placeOf };
 }
 
-/** The match that was stepped to, or else the first. */
+/** The match that was stepped to or found, or else the call that is sought. */
 function matchIn(row: HTMLElement): Element | null {
-  return row.querySelector(".body mark.current") ?? row.querySelector(".turn-of-hit :is(mark, .sought)");
+  return row.querySelector(".body mark.current") ?? row.querySelector(".sought");
 }

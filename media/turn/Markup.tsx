@@ -9,6 +9,14 @@ export function Inline({ html, class: name }: { html: string; class?: string }):
   return <span class={name} dir="auto" dangerouslySetInnerHTML={{ __html: html }} />;
 }
 
+/** Code and tables scroll sideways on their own. The list sees to the rest. */
+function showSideways(mark?: Element | null): void {
+  const wide = mark?.closest("pre > code, table");
+  if (!mark || !wide) return;
+  const [{ left, right }, frame] = [mark.getBoundingClientRect(), wide.getBoundingClientRect()];
+  if (left < frame.left || right > frame.right) wide.scrollLeft += left - frame.left - frame.width / 8;
+}
+
 /** `part` says which text this is, so that a code block can be copied as it was written. */
 export function Markup({
   html,
@@ -29,6 +37,7 @@ export function Markup({
     });
     for (const wide of element.current?.querySelectorAll<HTMLElement>("pre > code, table") ?? []) wide.tabIndex = 0;
     for (const box of element.current?.querySelectorAll("input") ?? []) box.ariaLabel = box.checked ? "Done" : "To do";
+    showSideways(element.current?.querySelector("mark.current"));
   }, [html]);
 
   const act = (event: MouseEvent | KeyboardEvent) => {

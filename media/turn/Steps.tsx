@@ -24,9 +24,11 @@ interface Props {
 /** The inside of a fold, a chapter or a run, a page at a time. It opens at the first match. */
 export function Steps({ fold, groups = [] }: Props): JSX.Element {
   const { params, version, foundSecrets } = useContext(ScopeContext);
-  const [range, setRange] = useState<{ start: number; count: number; match?: number }>();
+  const [range, setRange] = useState<{ start: number; count: number; aim: string }>();
   const element = useRef<HTMLDivElement>(null);
-  const { start: from = null, count: most = PAGE } = range?.match === params.match ? (range ?? {}) : {};
+  // The page that the user went to lapses when there is another match to show.
+  const aim = JSON.stringify([params.match, params.place, params.call]);
+  const { start: from = null, count: most = PAGE } = range?.aim === aim ? range : {};
   const { value, error } = useRequest("steps", { ...params, fold, groups, start: from, count: most }, { version });
   const page = useHeldWhileSelected(value, element);
   useEffect(() => {
@@ -38,7 +40,7 @@ export function Steps({ fold, groups = [] }: Props): JSX.Element {
   const firstRevealed = useRef<number | undefined>(undefined);
   const show = (wanted: number, revealed: number) => {
     firstRevealed.current = Math.max(0, revealed);
-    setRange({ start: Math.max(0, wanted), count: Math.min(count + PAGE, MOST), match: params.match });
+    setRange({ start: Math.max(0, wanted), count: Math.min(count + PAGE, MOST), aim });
   };
   // The last "Show more" takes its own button away, and the keyboard goes to the first step that it revealed.
   useLayoutEffect(() => {
@@ -143,12 +145,11 @@ function Call({ step }: { step: Step }): JSX.Element {
         </StepLine>
       }
     >
-      {step.subagent ? (
+      {(!step.subagent || step.holdsHit) && <CallDetail index={step.index} />}
+      {step.subagent && (
         <ScopeContext.Provider value={below}>
           <TurnBody class="subagent" footer={({ cost }) => <p class="quiet">{cost.join(" · ")}</p>} />
         </ScopeContext.Provider>
-      ) : (
-        <CallDetail index={step.index} />
       )}
     </Fold>
   );

@@ -15,7 +15,7 @@ import { command, post } from "../host/shell";
 import { Failures, Segment, Steps } from "./Steps";
 
 /** What to mark and unfold in a turn. */
-export type Highlight = Pick<TurnParams, "query" | "tools" | "unfold" | "match" | "call">;
+export type Highlight = Pick<TurnParams, "query" | "place" | "match" | "call">;
 
 interface Props {
   id: string;
@@ -33,7 +33,7 @@ export function Turn({ id, session, name, highlight, images, version, running }:
   const { key: turn, number } = name;
   const scope = {
     id,
-    params: { session, turn, unfold: false, ...highlight, reveal },
+    params: { session, turn, ...highlight, reveal },
     number,
     version,
     running,
@@ -68,7 +68,7 @@ export function Turn({ id, session, name, highlight, images, version, running }:
   );
   return (
     <ScopeContext.Provider value={scope}>
-      <TurnBody class={highlight.unfold ? "body turn-of-hit" : "body"} {...{ images, footer }} />
+      <TurnBody class="body" {...{ images, footer }} />
     </ScopeContext.Provider>
   );
 }

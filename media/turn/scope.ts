@@ -7,7 +7,7 @@ export interface Scope {
   id: string;
   params: TurnParams;
   /** The turn's number, for the names of editors. */
-  number: number;
+  number?: number;
   /** Changes whenever the turn may have. */
   version: string;
   running: boolean;

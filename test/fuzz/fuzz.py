@@ -84,7 +84,8 @@ def masking(data):
 
 def renderer(data):
     text = data.decode("utf-8", "replace")
-    assert_inert(TextRenderer(query=text[:3], is_file=lambda _: True).markdown(text))
+    shown = TextRenderer(query=text[:3], is_file=lambda _: True)
+    assert_inert(shown.marked(shown.markdown(text)))
     with suppress(OverBudgetError):
         assert _is_inert(MarkdownDocument(Export(Outline(), None, "", Options())).markdown(text))
 

@@ -106,8 +106,19 @@ class Matcher:
     def spans(self, text: str) -> list[Span]:
         """The ranges to mark, in order and apart, in a text that is in NFC."""
         lowered = _lowered(text)
-        found = sorted(match.span() for pattern in self._terms.values() for match in pattern.finditer(lowered))
+        found = sorted(span for pattern in self._terms.values() for span in _spans_of(pattern, lowered))
         return merged(_in_text(found, text, lowered))
+
+    def best_spans(self, text: str) -> list[Span]:
+        """As `spans`, but only the phrase where that is there, and only whole words where those are."""
+        lowered = _lowered(text)
+        if not self.terms:
+            return []
+        found = _spans_of(self._whole_phrase, lowered) or _spans_of(self._phrase, lowered)
+        if not found:
+            for term in self.terms:
+                found += _spans_of(self._whole_terms[term], lowered) or _spans_of(self._terms[term], lowered)
+        return merged(_in_text(sorted(found), text, lowered))
 
     def _best_match(self, lowered: str) -> re.Match[str] | None:
         if phrase := self._whole_phrase.search(lowered) or self._phrase.search(lowered):
@@ -149,6 +160,10 @@ def _pattern(words: list[str], gap: str, is_whole: bool = False) -> re.Pattern[s
     start = rf"(?<!{_LETTER}.{{{len(words[0])}}})" if is_whole and words[0][:1].isalnum() else ""
     end = f"(?!{_LETTER})" if is_whole and words[-1][-1:].isalnum() else ""
     return re.compile(gap.join([first + start, *others]) + end)
+
+
+def _spans_of(pattern: re.Pattern[str], lowered: str) -> list[Span]:
+    return [match.span() for match in pattern.finditer(lowered)]
 
 
 def _in_text(spans: list[Span], text: str, lowered: str) -> list[Span]:

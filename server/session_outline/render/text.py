@@ -1,10 +1,11 @@
 """How transcript text is shown: cleaned, then masked, and only then cut, rendered or marked."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from html import escape
 from itertools import chain, pairwise
 
 from ..model.matcher import Matcher
+from ..model.places import Place
 from ..model.session import Turn
 from .marks import marked
 from .masking import NEAR, find_secrets, hide, reach_of
@@ -12,6 +13,9 @@ from .masking.cues import Span
 from .plain import clean, one_line
 
 TITLE = 120
+_NEAR_MATCH = 5000
+_MASKED_AROUND = 20_000
+"""Text on either side of what is shown that is masked with it, so that a key on the edge is still recognised."""
 _LONG_PASTE = 10
 
 
@@ -60,43 +64,57 @@ class TextRenderer:
                 return one_line(line, limit)
         return one_line(self.text(text), limit)
 
-    def snippet(self, text: str, limit: int = 160, lead: int = 32) -> str:
-        """One line around the best match. At most `lead` stands before it."""
-        text = self.text(text)
-        match, _ = self.matcher.best_span(text) or (0, 0)
-        start = max(0, match - lead)
-        if start and (space := text.find(" ", start, match)) >= 0:
-            start = space
-        return ("…" if start else "") + one_line(text[start : start + 4 * limit], limit)
+    def snippet(self, text: str, limit: int = 160, lead: int = 32, place: Place | None = None) -> str:
+        """One line around the best match, with at most `lead` before it. With a `place`, as it reads on screen."""
+        shown = self.text(text) if place is None else self._on_screen(text, place)
+        match, _ = self.matcher.best_span(shown) or (0, 0)
+        start = shown.rfind("\n", 0, match) + 1
+        if match - start <= lead:
+            return one_line(shown[start : start + 4 * limit], limit)
+        start = max(shown.find(" ", match - lead, match), match - lead)
+        return "…" + one_line(shown[start : start + 4 * limit], limit)
 
-    def markdown(self, text: str, current: int | None = None) -> str:
-        """`current` is the number of the match that the user has stepped to, if it lies in this text."""
-        return self.marked(self._rendered(self.text(text), as_typed=False), current)
+    def _on_screen(self, text: str, place: Place) -> str:
+        if place.part in ("input", "output", "printed"):
+            return self.near_match(text)
+        written = self.text(text)
+        # Masked again, since marks that stood inside a secret are gone.
+        shown = self.text(place.on_screen(written))
+        return shown if self.matcher.weight(shown) >= self.matcher.weight(written) else written
 
-    def prompt(self, turn: Turn, currents: Mapping[int, int | None] | None = None) -> list[tuple[str, int]]:
-        """The `prompt_parts`, each as HTML, with the number of its lines if it is a long paste and else 0.
+    def near_match(self, text: str, find: Callable[[str], Span | None] | None = None) -> str:
+        """As `text`, but of a long one only the part around its best match, or the one that `find` gives."""
+        cleaned = clean(text)
+        if len(cleaned) <= 2 * _MASKED_AROUND:
+            return self._masked([cleaned])[0]
+        start, end = (find or self.matcher.best_span)(cleaned) or (0, 0)
+        start, end = max(start - _NEAR_MATCH, 0), end + _NEAR_MATCH
+        around = [cleaned[max(start - _MASKED_AROUND, 0) : start], cleaned[start:end], cleaned[end:][:_MASKED_AROUND]]
+        return self._masked(around)[1]
 
-        `currents` has the current match by the index of its part.
-        """
+    def markdown(self, text: str) -> str:
+        return self._rendered(self.text(text), as_typed=False)
+
+    def prompt(self, turn: Turn) -> list[tuple[str, int]]:
+        """The `prompt_parts`, each as HTML, with the number of its lines if it is a long paste and else 0."""
         rendered = []
         for index, part in enumerate(self._masked(list(map(clean, prompt_parts(turn))))):
             is_paste = index % 2 == 1
             html = _plain(part) if is_paste or turn.kind == "shell" else self._rendered(part, as_typed=True)
-            current = currents.get(index) if currents else None
-            rendered.append((self.marked(html, current), part.count("\n") + 1 if is_paste else 0))
+            rendered.append((html, part.count("\n") + 1 if is_paste else 0))
         return rendered
 
     def preformatted(self, shown: str) -> str:
         """`shown` has been through `text`."""
-        return self.marked(_plain(shown))
+        return _plain(shown)
 
     def _rendered(self, shown: str, as_typed: bool) -> str:
         from .html import render  # Slow to import, and most commands never need it.
 
         return render(shown, as_typed, self._is_file)
 
-    def marked(self, html: str, current: int | None = None) -> str:
-        return marked(html, self.matcher, current)
+    def marked(self, html: str) -> str:
+        return marked(html, self.matcher)
 
 
 def _plain(shown: str) -> str:

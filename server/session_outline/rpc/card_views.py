@@ -13,7 +13,7 @@ _TROUBLE_LINE = 1000
 
 def card_views(cards: list[Card], renderer: TextRenderer, highlights: Highlights) -> list[wire.Card]:
     def plain(text: str, part: Part) -> str:
-        return renderer.marked(escape(renderer.text(text)), highlights.current_in(part))
+        return highlights.marked(escape(renderer.text(text)), part)
 
     views = []
     exchanges = 0
@@ -21,9 +21,9 @@ def card_views(cards: list[Card], renderer: TextRenderer, highlights: Highlights
         first, second = Part("card", number), Part("reply", number)
         match card:
             case Plan(call, text, outcome):
-                html = renderer.markdown(text, highlights.current_in(first))
+                html = highlights.marked(renderer.markdown(text), first)
                 view = wire.Card(kind="plan", call=call, html=html, outcome=outcome)
-                view["matched"] = highlights.unfolds_html(html)
+                view["matched"] = highlights.is_current(first)
             case TodoList(_, todos):
                 view = wire.Card(kind="todos", todos=todo_infos(todos, renderer))
             case Asked(_, question, answer, _):
@@ -35,7 +35,7 @@ def card_views(cards: list[Card], renderer: TextRenderer, highlights: Highlights
             case Exchange(agent, typed, reply):
                 view = wire.Card(kind="exchange", call=exchanges, agent=renderer.line(agent), html=plain(typed, first))
                 if reply:
-                    view["reply"] = renderer.markdown(reply, highlights.current_in(second))
+                    view["reply"] = highlights.marked(renderer.markdown(reply), second)
                 exchanges += 1
             case FailedSubagent(_, agent, error):
                 view = _trouble(f"Subagent “{agent}” failed: {error}", renderer)

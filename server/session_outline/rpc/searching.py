@@ -16,7 +16,7 @@ from ..sessions.hits import Query, Trouble, spellings
 from ..sessions.recall import Recalled
 from ..sessions.search import Event, Found, Progress, Search
 from .file_views import notes_on
-from .protocol import HitInfo, Hits, InputParams, Searched, SearchParams
+from .protocol import HitInfo, Hits, InputParams, PlaceInfo, Searched, SearchParams
 from .rows import label, millis
 from .service import Service
 
@@ -94,7 +94,7 @@ def _hit_infos(found: list[Found | Recalled], query: str) -> list[HitInfo]:
             infos.append(_input_info(item, renderer))
             continue
         listing, hit = item
-        snippet = renderer.snippet(hit.text)
+        snippet = renderer.snippet(hit.text, place=hit.place)
         info = HitInfo(
             session=listing.id,
             agent=listing.source.label,
@@ -106,6 +106,8 @@ def _hit_infos(found: list[Found | Recalled], query: str) -> list[HitInfo]:
             snippet=snippet,
             marks=[list(span) for span in renderer.matcher.spans(snippet)],
         )
+        if query and not hit.in_title and not hit.change:
+            info["place"] = PlaceInfo(part=hit.place.part, number=hit.place.number, path=list(hit.place.path))
         if hit.change and hit.file is not None:
             info |= {"file": hit.file, "added": hit.change.added, "removed": hit.change.removed}
             info["notes"] = notes_on(hit.change)

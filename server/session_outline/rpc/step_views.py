@@ -1,5 +1,6 @@
 """A turn's steps as the page shows them: calls, text, and the chapters and runs that hold them."""
 
+from collections.abc import Iterable
 from html import escape
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from ..render.chapters import Group, doing
 from ..render.facts import target_of
 from ..render.text import TextRenderer
 from . import protocol as wire
-from .excerpts import excerpt
+from .excerpts import excerpt, excerpt_of_hit
 from .highlights import Highlights, Part
 
 _LINE = 200
@@ -34,9 +35,8 @@ def split_target(call: Call, cwd: str | None, renderer: TextRenderer) -> Target:
 
 
 class StepViews:
-    def __init__(self, cwd: str | None, renderer: TextRenderer, highlights: Highlights, searches_tools: bool) -> None:
+    def __init__(self, cwd: str | None, renderer: TextRenderer, highlights: Highlights) -> None:
         self._cwd, self._renderer, self._highlights = cwd, renderer, highlights
-        self._searches_tools = searches_tools
 
     def unfolds(self, row: Segment | Call | Group) -> bool:
         steps = row.steps() if isinstance(row, Group) else [row]
@@ -68,22 +68,31 @@ class StepViews:
             kind="call",
             matched=self._highlights.unfolds(call),
             sought=self._highlights.is_sought(call),
-            html=renderer.marked(escape(text)) if self._searches_tools else escape(text),
+            html=escape(text),
             folder=folder,
             title=renderer.line(call.target, _TOOLTIP),
             name=renderer.line(call.name, 60),
             outcome=call.outcome,
             subagent=call.subagent is not None,
+            holdsHit=self._highlights.holds_hit(call),
         )
 
     def _segment(self, segment: Segment) -> wire.Step:
-        index = self._highlights.number_of(segment)
-        step = wire.Step(index=index, kind=segment.kind, matched=self._highlights.unfolds(segment))
+        renderer, highlights = self._renderer, self._highlights
+        part = Part("segment", highlights.number_of(segment))
+        step = wire.Step(index=part.number, kind=segment.kind, matched=highlights.unfolds(segment))
         if segment.kind in ("text", "thinking"):
-            step["html"] = self._renderer.markdown(segment.text, self._highlights.current_in(Part("segment", index)))
+            step["html"] = highlights.marked(renderer.markdown(segment.text), part)
         elif segment.kind == "output":
-            part = excerpt(segment.text, self._renderer, self._searches_tools)
-            step["html"], step["cut"] = part["html"], part["cut"]
+            shown = self.excerpt(segment.text, part)
+            step["html"], step["cut"] = shown["html"], shown["cut"]
+        elif highlights.is_hit(part):
+            step["html"] = highlights.marked(escape(renderer.near_match(segment.text)), part)
         else:
-            step["html"] = escape(self._renderer.line(segment.text, _TOOLTIP))
+            step["html"] = escape(renderer.line(segment.text, _TOOLTIP))
         return step
+
+    def excerpt(self, text: str, part: Part, keys: Iterable[str] = ()) -> wire.Excerpt:
+        if self._highlights.is_hit(part):
+            return excerpt_of_hit(text, self._renderer, list(keys))
+        return excerpt(text, self._renderer)

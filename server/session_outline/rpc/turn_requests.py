@@ -6,6 +6,7 @@ other threads, on snapshots.
 
 from asyncio import to_thread
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 from ..model.errors import ReplacedError, UnreadableError
@@ -66,7 +67,12 @@ async def steps(service: Service, params: wire.FoldParams) -> wire.Steps:
 
 
 async def call(service: Service, params: wire.CallParams) -> wire.CallInfo:
-    return await to_thread((await _view(service, params)).call, params["index"])
+    view, index = await _view(service, params), params["index"]
+    asked, whole_output = item_at(view.work.calls, index), None
+    if asked.spill and params.get("place") == wire.PlaceInfo(part="output", number=index, path=params.get("path", [])):
+        with suppress(UnreadableError):
+            whole_output = await _ask(service, params, lambda session: session.output(asked))
+    return await to_thread(view.call, index, whole_output)
 
 
 async def images(service: Service, params: wire.TurnParams) -> list[wire.ImageInfo]:

@@ -6,15 +6,14 @@ from typing import Literal, TypeVar
 
 from ..model.changes import changes
 from ..model.errors import ReplacedError
-from ..model.records import pretty
+from ..model.records import mapping, pretty
 from ..model.session import Call, Segment, Work
 from ..render.cards import Card, cards_of
 from ..render.chapters import Group, outline_of
 from ..render.facts import cost, earlier_steps, shown_segments
-from ..render.text import TextRenderer, prompt_parts
+from ..render.text import TextRenderer
 from . import protocol as wire
 from .card_views import card_views
-from .excerpts import excerpt
 from .file_views import file_info
 from .highlights import Highlights, Part
 from .mentions import Mentions
@@ -34,7 +33,6 @@ class TurnView:
         self.work, self.cwd = work, mentions.cwd
         self._params = params
         self._is_subagent = bool(params.get("path"))
-        self._searches_tools = params.get("tools", False)
         self._renderer = TextRenderer(params.get("reveal", False), params.get("query", ""), is_file=mentions.is_file)
 
     @cached_property
@@ -47,7 +45,7 @@ class TurnView:
 
     @cached_property
     def _steps(self) -> StepViews:
-        return StepViews(self.cwd, self._renderer, self._highlights, self._searches_tools)
+        return StepViews(self.cwd, self._renderer, self._highlights)
 
     def info(self) -> wire.TurnInfo:
         work, renderer = self.work, self._renderer
@@ -76,25 +74,28 @@ class TurnView:
         page = [self._steps.view(row, place) for place, row in enumerate(rows[start : start + count], start)]
         return wire.Steps(start=start, total=len(rows), steps=page, hasSecrets=self._renderer.has_secrets)
 
-    def call(self, index: int) -> wire.CallInfo:
+    def call(self, index: int, whole_output: str | None = None) -> wire.CallInfo:
+        """`whole_output` is what was spilled to a file, if the hit lies in that."""
         call = item_at(self.work.calls, index)
-        given = excerpt(pretty(call.input), self._renderer, self._searches_tools)
-        output = excerpt(call.output, self._renderer, self._searches_tools)
+        given = self._steps.excerpt(pretty(call.input), Part("input", index), mapping(call.input))
+        output = self._steps.excerpt(whole_output or call.output, Part("output", index))
         if call.spill:
             output["cut"] = True
         return wire.CallInfo(input=given, output=output, hasSecrets=self._renderer.has_secrets)
 
     def _prompt(self) -> list[wire.PromptPart]:
         turn, highlights = self.work.turn, self._highlights
-        currents = {index: highlights.current_in(Part("prompt", index)) for index in range(len(prompt_parts(turn)))}
-        parts = [
-            wire.PromptPart(index=index, html=html, pastedLines=lines, matched=highlights.unfolds_html(html))
-            for index, (html, lines) in enumerate(self._renderer.prompt(turn, currents))
-            if html
-        ]
+        parts = []
+        for index, (html, lines) in enumerate(self._renderer.prompt(turn)):
+            part = Part("prompt", index)
+            if html:
+                marked, is_current = highlights.marked(html, part), highlights.is_current(part)
+                parts.append(wire.PromptPart(index=index, html=marked, pastedLines=lines, matched=is_current))
+        if self._renderer.reveal or self._is_subagent or highlights.is_hit(Part("prompt", 0)):
+            return parts
         is_short = len(turn.prompt) < _WHOLE_IN_ROW and turn.prompt == " ".join(turn.prompt.split())
         is_whole_in_row = is_short and all(_PLAIN.fullmatch(part["html"]) for part in parts)
-        return [] if is_whole_in_row and not self._renderer.reveal and not self._is_subagent else parts
+        return [] if is_whole_in_row else parts
 
     def _steps_in(self, fold: FoldName) -> list[Segment | Call]:
         if fold == "thinking":

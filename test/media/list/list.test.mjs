@@ -134,7 +134,7 @@ test("rewound prompts are folded, and a search hit unfolds all that hides it", a
     .say("End").last = fork;
   many(100);
   await it.open();
-  await it.send({ type: "reveal", target: { session: it.transcript.id, turn, query: "needle", tools: false } });
+  await it.send({ type: "reveal", target: { session: it.transcript.id, turn, query: "needle" } });
   await until(
     async () =>
       (await it.page.locator("mark").boundingBox()).y < 590 && (await it.page.locator("mark").boundingBox()).y > 60,

@@ -72,7 +72,7 @@ for (const reader of [false, true]) {
     for (let n = 0; n < 30; n++) it.transcript.turn(`Later ${n}`, "Yes");
     const turn = it.transcript.keys[30];
     await it.open({ reader });
-    await it.send({ type: "reveal", target: { session: it.transcript.id, turn, query: "", tools: false } });
+    await it.send({ type: "reveal", target: { session: it.transcript.id, turn, query: "" } });
     await text("Paragraph 80.").waitFor();
     await scrollBy(1200);
     const before = await yOf(text("Paragraph 55."));
@@ -103,7 +103,7 @@ test("an open turn's prompt stays in sight, and Collapse All stays at it", async
   await it.open();
   await it.send({
     type: "reveal",
-    target: { session: it.transcript.id, turn: it.transcript.keys[30], query: "", tools: false },
+    target: { session: it.transcript.id, turn: it.transcript.keys[30], query: "" },
   });
   await text("Paragraph 80.").waitFor();
   await scrollBy(1200);

@@ -10,7 +10,8 @@ from session_outline.render.text import TextRenderer
 
 
 def shown(text, **more):
-    return TextRenderer(**more).markdown(text)
+    renderer = TextRenderer(**more)
+    return renderer.marked(renderer.markdown(text))
 
 
 @pytest.mark.parametrize("text", HOSTILE)

@@ -208,8 +208,8 @@ def test_the_filter_counts_marks_and_unfolds(machine):
     assert sidecar.ask("marks", session=sidecar.shown, turns=[key], query="ss") == {
         key: {"text": "Stra<mark>ß</mark>e"}
     }
-    assert sidecar.about("turn", 1, query="strasse")["thinking"]["matched"]
-    assert sidecar.about("turn", 1, query="strasse")["earlier"]["matched"]
+    assert sidecar.about("turn", 1, query="strasse", match=0)["thinking"]["matched"]
+    assert sidecar.about("turn", 1, query="strasse", match=1)["earlier"]["matched"]
 
 
 def test_the_filter_is_right_as_a_word_grows_and_shrinks_and_the_session_goes_on(machine):

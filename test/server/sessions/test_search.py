@@ -108,19 +108,6 @@ def test_a_hit_in_another_project_can_be_shown(machine):
     sidecar.until(lambda: sidecar.prompts == ["Elsewhere", "Live"])
 
 
-def test_a_hit_deep_in_the_steps_opens_at_its_page(machine):
-    transcript = Transcript().user("Go")
-    for number in range(300):
-        transcript.bash(f"step {number}", "x\n" * 99 + "needle" if number == 250 else "")
-    machine.put(transcript)
-    sidecar, aim = machine.sidecar(), {"query": "needle", "tools": True}
-    [run] = sidecar.about("steps", fold="earlier", start=None, count=100, **aim)["steps"]
-    assert run["matched"]
-    page = sidecar.about("steps", fold="earlier", groups=[0], start=None, count=100, **aim)
-    assert [step["index"] for step in page["steps"] if step["matched"]] == [250]
-    assert "<mark>needle</mark>" in sidecar.about("call", index=250, **aim)["output"]["html"]
-
-
 def test_a_search_can_be_cancelled_and_a_long_query_is_refused(machine):
     transcript = Transcript()
     for _ in range(5000):

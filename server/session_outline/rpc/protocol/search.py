@@ -2,6 +2,8 @@
 
 from typing import NotRequired, TypedDict
 
+from .turn import PlaceInfo
+
 
 class SearchParams(TypedDict):
     token: int
@@ -27,6 +29,7 @@ class HitInfo(TypedDict):
     turn: str
     number: int
     time: int | None
+    place: NotRequired[PlaceInfo]
     snippet: str
     marks: list[list[int]]
     file: NotRequired[int]

@@ -2,6 +2,7 @@
 
 from typing import Literal, NotRequired, TypedDict
 
+from ...model.places import PlacePart
 from ...model.session import Outcome, SegmentKind
 from .changes import CommitInfo, FileInfo
 from .sessions import SessionParams
@@ -12,15 +13,21 @@ class TodoInfo(TypedDict):
     state: Literal["pending", "active", "done"]
 
 
+class PlaceInfo(TypedDict):
+    """A text of a turn, as `model.places.Place`. The hit is the query's best match in it."""
+
+    part: PlacePart
+    number: int
+    path: list[int]
+
+
 class TurnParams(SessionParams):
     turn: str
     path: NotRequired[list[int]]
     """The calls that lead down to a subagent."""
     query: NotRequired[str]
-    tools: NotRequired[bool]
-    """Whether the query also applies to the input and output of tools."""
-    unfold: NotRequired[bool]
-    """Whether every part with a match is to unfold, as it does by default."""
+    place: NotRequired[PlaceInfo]
+    """Where a search found the query. Only that is marked, and only what holds it unfolds."""
     match: NotRequired[int]
     """The number of the match that the user has stepped to. The part that holds it unfolds."""
     call: NotRequired[list[int]]
@@ -50,6 +57,8 @@ class Step(TypedDict):
     outcome: NotRequired[Outcome]
     subagent: NotRequired[bool]
     sought: NotRequired[bool]
+    holdsHit: NotRequired[bool]
+    """A search's hit is in this call's own input or output."""
     cut: NotRequired[bool]
     folder: NotRequired[str]
     """Where the file is whose name is in `html`."""

@@ -143,6 +143,12 @@ export interface Location {
   line: number | null;
 }
 
+export interface PlaceInfo {
+  part: "title" | "prompt" | "card" | "segment" | "printed" | "input" | "output";
+  number: number;
+  path: number[];
+}
+
 export interface SearchParams {
   token: number;
   query: string;
@@ -166,6 +172,7 @@ export interface HitInfo {
   turn: string;
   number: number;
   time: number | null;
+  place?: PlaceInfo;
   snippet: string;
   marks: number[][];
   file?: number;
@@ -372,8 +379,7 @@ export interface TurnParams {
   turn: string;
   path?: number[];
   query?: string;
-  tools?: boolean;
-  unfold?: boolean;
+  place?: PlaceInfo;
   match?: number;
   call?: number[];
   reveal?: boolean;
@@ -395,6 +401,7 @@ export interface Step {
   outcome?: "pending" | "ok" | "failed" | "refused" | "interrupted" | "unrecorded";
   subagent?: boolean;
   sought?: boolean;
+  holdsHit?: boolean;
   cut?: boolean;
   folder?: string;
   title?: string;
@@ -437,8 +444,7 @@ export interface FoldParams {
   turn: string;
   path?: number[];
   query?: string;
-  tools?: boolean;
-  unfold?: boolean;
+  place?: PlaceInfo;
   match?: number;
   call?: number[];
   reveal?: boolean;
@@ -460,8 +466,7 @@ export interface PartParams {
   turn: string;
   path?: number[];
   query?: string;
-  tools?: boolean;
-  unfold?: boolean;
+  place?: PlaceInfo;
   match?: number;
   call?: number[];
   reveal?: boolean;
@@ -475,8 +480,7 @@ export interface CallParams {
   turn: string;
   path?: number[];
   query?: string;
-  tools?: boolean;
-  unfold?: boolean;
+  place?: PlaceInfo;
   match?: number;
   call?: number[];
   reveal?: boolean;

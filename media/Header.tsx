@@ -65,7 +65,7 @@ export function Header({ head, prompts, reader, showsOneTurn }: Props): JSX.Elem
             <Link act={() => command("diagnose")}>{counted(skipped ?? 0, "line")} skipped</Link>
           </li>
         )}
-        {prompts > 0 && <li>{counted(prompts, "prompt")}</li>}
+        {prompts > 0 && head.expectedRows === undefined && <li>{counted(prompts, "prompt")}</li>}
         {showsOneTurn && (
           <li>
             <Link act={() => command("openInEditor", session.id)}>Open the whole session</Link>

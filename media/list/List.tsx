@@ -1,6 +1,7 @@
 import type { JSX, RefObject } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useNow } from "../host/clock";
+import { ComingCompactions } from "./dividers";
 import { dayLabel, indexer, type Item } from "./items";
 import { moveFor } from "./keys";
 import type { Goal } from "./scroll";
@@ -29,6 +30,8 @@ interface Props {
   items: Item[];
   startAtEnd: boolean;
   filter?: string;
+  /** Given while only the newest items are there: a guess at the number of all rows. */
+  expectedRows?: number;
   /** The usual height of a closed row. */
   rowHeight: number;
   /** The first item that is new since the user last looked. */
@@ -59,7 +62,17 @@ export function List(props: Props): JSX.Element {
   const active = indexOf(scroll.active);
   const goalKey = scroll.position.mode === "seeking" ? scroll.position.goal.key : undefined;
   const kept = [scroll.active, scroll.anchor?.key, goalKey, ...selectedKeys].map(indexOf);
-  const virtual = useVirtual(scroller, items, isOpen, { kept, rowHeight: props.rowHeight, startAtEnd: following });
+  const partial = props.expectedRows !== undefined;
+  // With a screen of room above them, the newest items stand where they will when the others have come.
+  const [screenHeight] = useState(screen.height);
+  const room = partial ? screenHeight : 0;
+  const virtual = useVirtual(scroller, items, isOpen, {
+    kept,
+    rowHeight: props.rowHeight,
+    startAtEnd: following,
+    room,
+  });
+  const numberWidth = useNumberWidth(props.expectedRows);
 
   useLayoutEffect(() => dispatch({ type: filter ? "filtered" : "unfiltered" }), [filter]);
   useLayoutEffect(() => {
@@ -150,7 +163,7 @@ export function List(props: Props): JSX.Element {
   };
 
   return (
-    <div class="list">
+    <div class="list" style={{ "--number-width": numberWidth }}>
       <div ref={scroller} class="scroller" onScroll={onScroll}>
         <div
           role={items.length ? "tree" : undefined}
@@ -170,8 +183,8 @@ export function List(props: Props): JSX.Element {
                   style={{ top: `${String(start)}px` }}
                   role="treeitem"
                   aria-level={item.kind === "turn" && item.group ? 2 : 1}
-                  aria-posinset={index + 1}
-                  aria-setsize={items.length}
+                  aria-posinset={partial ? undefined : index + 1}
+                  aria-setsize={partial ? -1 : items.length}
                   aria-expanded={isOpen(item)}
                   aria-selected={index === active}
                   tabIndex={index === tabStop ? 0 : -1}
@@ -182,14 +195,27 @@ export function List(props: Props): JSX.Element {
                   {item.day !== undefined && <div class="day">{dayLabel(item.day, now)}</div>}
                   {item.key === props.firstNew && <div class="day new">New since you looked</div>}
                   {props.draw(item, isOpen(item), virtual.isScrolling && !following)}
+                  {item.compactionsAfter && <ComingCompactions count={item.compactionsAfter} />}
                 </div>
               )
             );
           })}
         </div>
+        {partial && (
+          <p class="earlier quiet" style={{ top: `${String(room)}px` }}>
+            Reading the earlier prompts…
+          </p>
+        )}
       </div>
     </div>
   );
+}
+
+/** Room for numbers that are not known yet. It is ample, and is kept when they come, so that no text moves. */
+function useNumberWidth(expectedRows?: number): string | undefined {
+  const width = useRef<string | undefined>(undefined);
+  if (expectedRows !== undefined) width.current ??= `${String(Math.max(2, String(2 * expectedRows).length))}ch`;
+  return width.current;
 }
 
 /** The items in which the selection of text begins and ends. */

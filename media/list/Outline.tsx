@@ -5,12 +5,12 @@ import type { SessionInfo } from "../../extension/shared/protocol";
 import { Failure } from "../controls";
 import { FoldsContext, useFolds } from "../folds";
 import type { Feed } from "../host/feed";
-import { ask, post, useMessages } from "../host/shell";
+import { ask, post, saved, useMessages } from "../host/shell";
 import type { Highlight } from "../turn/Turn";
 import { Compaction, Rewound } from "./dividers";
 import { useFilter, useMarks, useStepping } from "./filter";
 import { FilterBox } from "./FilterBox";
-import { groupKey, type Item, itemsOf, turnKey, type TurnItem } from "./items";
+import { asNewest, groupKey, type Item, itemsOf, turnKey, type TurnItem } from "./items";
 import { List, type ListHandle, type Sight } from "./List";
 import { useFirstNewRow } from "./newSince";
 import { TurnRow } from "./TurnRow";
@@ -41,7 +41,10 @@ export function Outline(props: Props): JSX.Element {
   const [sight, setSight] = useState<Sight>({ items: [], following: !reader, showsEnd: false });
 
   const version = `${String(snapshots)} ${String(feed.rowUpdates)}`;
-  const { found, error } = useFilter(session.id, typed, rows, version);
+  const expectedRows = head?.expectedRows;
+  const partial = expectedRows !== undefined;
+  // Matches among only the newest rows would pass for all, so what is typed waits for the rest.
+  const { found, error } = useFilter(session.id, partial ? "" : typed, rows, version);
   // Rows are marked for the query that chose them, so that their requests never stand in front of the filter's.
   const query = found?.query ?? "";
   const folds = useFolds(session.id, query);
@@ -54,8 +57,9 @@ export function Outline(props: Props): JSX.Element {
   const compactions = head?.compactions ?? [];
   const items = useMemo(() => {
     const chosen = only === undefined ? found?.matching : [rows.findIndex((row) => row.key === only)];
-    return itemsOf(rows, compactions, chosen, folds.isOpen);
-  }, [rows, JSON.stringify(compactions), found, folds.version]);
+    const all = itemsOf(rows, compactions, chosen, folds.isOpen);
+    return partial ? asNewest(all) : all;
+  }, [rows, partial, JSON.stringify(compactions), found, folds.version]);
   const opensUnasked = (item: Item) => item.kind === "turn" && (query ? item.row.key === current?.turn : reader);
   const isOpen = (item: Item) => folds.isOpen(item.key, opensUnasked(item));
   const scrolledOrOpen = !sight.following || sight.items.some(isOpen);
@@ -63,7 +67,12 @@ export function Outline(props: Props): JSX.Element {
 
   const running = session.status === "working" || session.status === "waiting";
   const watching = surroundings.focused && sight.showsEnd && !query && only === undefined;
-  const firstNew = useFirstNewRow(session.id, rows, { running, watching, lastSeen: surroundings.lastSeen[session.id] });
+  const firstNew = useFirstNewRow(session.id, rows, {
+    running,
+    watching,
+    partial,
+    lastSeen: surroundings.lastSeen[session.id],
+  });
 
   const type = (text: string) => {
     clearTarget();
@@ -109,6 +118,11 @@ export function Outline(props: Props): JSX.Element {
     list.current?.go({ key: turnKey(targetRow), align, focus: !target.inBackground });
   }, [target, targetRow?.key, query]);
 
+  // The newest rows are not shown to a user who is about to be taken elsewhere.
+  const hasList = useRef(false);
+  hasList.current ||=
+    !partial || (!typed && (target ? targetRow !== undefined : startsAmong(session.id, items, reader)));
+
   const otherKeys = (event: KeyboardEvent, item: Item) => {
     const chord = event.ctrlKey || event.metaKey;
     if (event.key === "Escape") type("");
@@ -142,6 +156,7 @@ export function Outline(props: Props): JSX.Element {
       <TurnRow
         {...{ item, open, snapshots, scrolling }}
         session={session.id}
+        number={partial ? undefined : item.index + 1}
         compact={surroundings.compact}
         highlight={highlightOf(item)}
         marks={marks.get(key)}
@@ -164,17 +179,25 @@ export function Outline(props: Props): JSX.Element {
         />
       )}
       <Failure error={error} />
-      <List
-        handle={list}
-        session={session.id}
-        startAtEnd={!reader}
-        filter={query}
-        rowHeight={surroundings.compact ? ROW_HEIGHT.compact : ROW_HEIGHT.full}
-        firstNew={firstNew && !query && only === undefined ? turnKey(firstNew) : undefined}
-        onSight={setSight}
-        setOpen={(item, open) => folds.set(item.key, open)}
-        {...{ items, isOpen, choose, draw, otherKeys }}
-      />
+      {hasList.current && (
+        <List
+          handle={list}
+          session={session.id}
+          startAtEnd={!reader}
+          filter={query}
+          rowHeight={surroundings.compact ? ROW_HEIGHT.compact : ROW_HEIGHT.full}
+          firstNew={firstNew && !query && only === undefined ? turnKey(firstNew) : undefined}
+          onSight={setSight}
+          setOpen={(item, open) => folds.set(item.key, open)}
+          {...{ items, isOpen, choose, draw, otherKeys, expectedRows }}
+        />
+      )}
     </FoldsContext.Provider>
   );
+}
+
+/** Whether the place at which the list will start is among its last items. A reader's is the top, unless one is saved. */
+function startsAmong(session: string, last: Item[], reader: boolean): boolean {
+  const { top, atEnd = !reader } = saved(session);
+  return top ? last.some((item) => item.key === top[0]) : atEnd;
 }

@@ -13,6 +13,8 @@ import { RunningTurn } from "./RunningTurn";
 interface Props {
   session: string;
   item: TurnItem;
+  /** Not known until the earlier rows have come. */
+  number?: number;
   open: boolean;
   /** Only the prompt is to be shown. */
   compact: boolean;
@@ -36,7 +38,7 @@ const SCROLL_PAUSE_MS = 80;
 export function TurnRow(props: Props): JSX.Element {
   const { session, item, open, compact, highlight, marks, status, activity } = props;
   const { row } = item;
-  const name = { key: row.key, number: item.index + 1 };
+  const name = { key: row.key, number: props.number };
   const version = `${String(props.snapshots)} ${String(row.revision)}`;
   const running = status === "working" || status === "waiting";
   const isQuiet = row.kind !== undefined && row.kind !== "unprompted" && row.unanswered === true && !row.ending;

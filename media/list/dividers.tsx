@@ -15,6 +15,20 @@ export function Rewound({ count, open }: { count: number; open: boolean }): JSX.
   );
 }
 
+/** Compactions that cannot be opened yet. */
+export function ComingCompactions({ count }: { count: number }): JSX.Element {
+  return (
+    <div inert>
+      {Array.from({ length: count }, (_, index) => (
+        <div key={index} class="row divider">
+          <Twisty open={false} />
+          Compacted
+        </div>
+      ))}
+    </div>
+  );
+}
+
 interface CompactionProps {
   session: string;
   compaction: number;

@@ -1,7 +1,7 @@
 // Rows as the list shows them: with compactions, days, and rewound prompts in groups.
 import type { Row } from "../../extension/shared/protocol";
 
-export type Item = { key: string; day?: number } & (
+export type Item = { key: string; day?: number; compactionsAfter?: number } & (
   | { kind: "turn"; index: number; row: Row; group?: string }
   | { kind: "rewound"; count: number }
   | { kind: "compaction"; index: number }
@@ -77,6 +77,20 @@ export function itemsOf(
     if (isOpen(group.key)) addTurn(index, group.key);
   }
   return items;
+}
+
+/**
+ * The items of only the newest rows. What came before them is not known: whether the first begins a day, and the
+ * numbers of the compactions. Those have no keys yet, and are drawn at the foot of the items before them.
+ */
+export function asNewest(items: Item[]): Item[] {
+  const newest: Item[] = [];
+  for (const item of items) {
+    const before = newest.at(-1);
+    if (item.kind !== "compaction") newest.push({ ...item, day: before && item.day });
+    else if (before) before.compactionsAfter = (before.compactionsAfter ?? 0) + 1;
+  }
+  return newest;
 }
 
 export function dayLabel(day: number, now: number): string {

@@ -16,15 +16,21 @@ interface Sight {
   running: boolean;
   /** Whether the user is here, with the last row on screen. */
   watching: boolean;
+  /** Only the newest rows are there, and the last one seen may not be among them. */
+  partial: boolean;
   /** As it was when the page was made. */
   lastSeen?: LastSeen;
 }
 
 /** The line stays while the user reads on. It moves only for what arrives while they are not watching. */
-export function useFirstNewRow(session: string, rows: Row[], { running, watching, lastSeen }: Sight): Row | undefined {
+export function useFirstNewRow(session: string, rows: Row[], sight: Sight): Row | undefined {
+  const { running, partial, lastSeen } = sight;
+  const watching = sight.watching && !partial;
+  const wasPartial = useRef(partial);
   const seen = useRef(lastSeen);
   const first = useRef(firstNewRow(rows, running, lastSeen));
-  if (!watching) first.current = firstNewRow(rows, running, seen.current) ?? first.current;
+  if (!watching || wasPartial.current) first.current = firstNewRow(rows, running, seen.current) ?? first.current;
+  wasPartial.current = partial;
   const last = rows.at(-1)?.key;
   useEffect(() => {
     if (!watching || last === undefined) return;

@@ -3,6 +3,7 @@ import {
   defaultRangeExtractor,
   observeElementOffset,
   observeElementRect,
+  type VirtualItem,
   Virtualizer,
   type VirtualizerOptions,
 } from "@tanstack/virtual-core";
@@ -14,19 +15,28 @@ export type Virtual = Virtualizer<HTMLElement, HTMLElement>;
 
 const OPEN_ROW = 140;
 
-/** Items at the `kept` indexes stay in the page when they scroll away, and so keep their focus or selection. */
+interface Layout {
+  /** Items at these indexes stay in the page when they scroll away, and so keep their focus or selection. */
+  kept: number[];
+  rowHeight: number;
+  startAtEnd: boolean;
+  /** Room above the first item, for those that have not come yet. */
+  room: number;
+}
+
 export function useVirtual(
   scroller: RefObject<HTMLElement | null>,
   items: Item[],
   isOpen: (item: Item) => boolean,
-  { kept, rowHeight, startAtEnd }: { kept: number[]; rowHeight: number; startAtEnd: boolean },
+  { kept, rowHeight, startAtEnd, room }: Layout,
 ): Virtual {
   const [, redraw] = useState(0);
   const options: VirtualizerOptions<HTMLElement, HTMLElement> = {
     count: items.length,
     overscan: 4,
     initialRect: { width: innerWidth, height: innerHeight },
-    initialOffset: startAtEnd ? items.length * rowHeight : 0,
+    initialOffset: startAtEnd ? room + items.length * rowHeight : 0,
+    paddingStart: room,
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => items[index]?.key ?? index, [items]),
     estimateSize: (index) => (items[index] && isOpen(items[index]) ? OPEN_ROW : rowHeight),
@@ -44,10 +54,25 @@ export function useVirtual(
   };
   const [virtual] = useState(() => new Virtualizer(options));
   virtual.shouldAdjustScrollPositionOnItemSizeChange = () => false;
+  const firstOfNewest = !room && virtual.options.paddingStart ? virtual.measurementsCache[0] : undefined;
   virtual.setOptions(options);
+  if (firstOfNewest) keepInRange(virtual, items, firstOfNewest);
   useLayoutEffect(() => virtual._didMount(), []);
   useLayoutEffect(() => virtual._willUpdate());
+  useLayoutEffect(() => {
+    // An item that had a compaction at its foot has lost it.
+    for (const element of firstOfNewest ? virtual.elementsCache.values() : []) {
+      if (element.isConnected) virtual.resizeItem(virtual.indexFromElement(element), element.offsetHeight);
+    }
+  });
   return virtual;
+}
+
+/** The earlier items have come. Until the list has scrolled past them, it would draw those and drop the ones on screen. */
+function keepInRange(virtual: Virtual, items: Item[], { key, start }: VirtualItem): void {
+  virtual.getTotalSize(); // Brings the measurements up to date.
+  const now = virtual.measurementsCache[items.findLastIndex((item) => item.key === key)];
+  if (now) virtual.scrollOffset = Math.max(0, (virtual.scrollOffset ?? 0) + now.start - start);
 }
 
 export function isAtEnd(element: HTMLElement): boolean {

@@ -11,12 +11,17 @@ from .lazy import lazy_pattern
 Record = dict[str, Any]
 
 _loads: Callable[[bytes], Any]
+_dumps: Callable[[object, Callable[[Any], object]], bytes]
 try:
+    from orjson import dumps as _dumps
     from orjson import loads as _loads
 except ImportError:  # The VSIX has no build of it for this interpreter.
 
     def _loads(line: bytes) -> Any:
         return _loads_leniently(line)
+
+    def _dumps(value: object, default: Callable[[Any], object]) -> bytes:
+        return _dumps_leniently(value, default)
 
 
 MAX_VALUES = 4_000_000
@@ -38,6 +43,18 @@ def decode(line: bytes) -> Record | None:
     except (ValueError, RecursionError):
         return None
     return value if type(value) is dict else None
+
+
+def encode(value: object, default: Callable[[Any], object]) -> bytes:
+    """JSON in UTF-8. `default` gives a JSON value for any other."""
+    try:
+        return _dumps(value, default)
+    except TypeError:  # orjson refuses lone surrogates, named tuples and numbers past 64 bits.
+        return _dumps_leniently(value, default)
+
+
+def _dumps_leniently(value: object, default: Callable[[Any], object]) -> bytes:
+    return json.dumps(value, default=default).encode()
 
 
 def is_too_dense(line: bytes) -> bool:

@@ -10,6 +10,7 @@ from ..live.throttle import Throttle
 from ..model.errors import NoSuchSessionError, UnreadableError
 from ..render.plain import clean
 from ..sessions.catalogue import Listing
+from ..sessions.ending import NEWEST
 from ..sessions.open_session import OpenSession
 from ..sessions.review import review_of
 from ..sources.interface import Source
@@ -18,12 +19,13 @@ from .doing import Doings
 from .file_views import change_count
 from .late_value import LateValue
 from .protocol import Activity, ChangeCount, Empty, Head, Row, RowsUpdate
-from .row_updates import difference
+from .row_updates import difference, index_of
 from .rows import cleaned, label, session_info
-from .session_rows import Content, SessionRows
+from .session_rows import PAGE, Content, SessionRows, head_of_part
 
 _COOLDOWN = 0.008
 _PROGRESS_EVERY = 0.15
+_BETWEEN_PAGES = 0.002
 _ACTIVITY_WAIT = 0.008
 """How long new rows wait for their activity. One that takes longer follows in an update of its own."""
 
@@ -46,6 +48,8 @@ class Feed:
         self._rows: SessionRows | None = None
         self._scanner: Scanner | None = None
         self._reading: asyncio.Future[Content] | None = None
+        """None until the first update of the rows has begun."""
+        self._progress_timer: asyncio.TimerHandle | None = None
 
         self._updates = Throttle(self._update, _COOLDOWN)
         self._activity: LateValue[Activity] = LateValue(self._updates.trigger)
@@ -105,43 +109,82 @@ class Feed:
             self._leave()
             self._rows, self._scanner = SessionRows(listing.id), scanner
         rows = self._rows
-        content = await self._read(rows, scanner, listing)
+        content = await self._read_newest(rows, scanner, listing) or await self._read(rows, scanner, listing)
         if content is None:
             return
         head = content.head
         if listing.asks and (request := self._doings.text(listing)):
             head["session"]["waitingFor"] = request
         if rows.session and content.rows and self._serial is not None:
-            head |= await self._late_parts(rows.session, scanner, listing, content.rows)
+            if "expectedRows" not in head:
+                head |= await self._count(rows.session, scanner, listing, content.rows)
+            head |= await self._activity_of(rows.session, scanner, listing, content.rows[-1])
+        while self._rows is rows and (part := self._next_part(content.rows)):
+            self._publish(part, head_of_part(head, part, len(content.rows)))
+            await asyncio.sleep(_BETWEEN_PAGES)
         if self._rows is rows:
             scanner.set_shown(self.view, Shown(listing.entry, content.side_folders) if listing.entry else None)
             self._publish(content.rows, head)
 
+    def _next_part(self, rows: list[Row]) -> list[Row] | None:
+        """The last rows, if all of them would be too much for one message. Each part reaches a page further back."""
+        if self._serial is None or len(rows) <= PAGE:
+            return None
+        known = index_of(rows, self._sent_rows[0]["key"]) if self._serial and self._sent_rows else None
+        if known is None:
+            return rows[-NEWEST:]
+        return rows[known - PAGE :] if known > PAGE else None
+
+    async def _read_newest(self, rows: SessionRows, scanner: Scanner, listing: Listing) -> Content | None:
+        """While a large session is read for the first time, its last rows."""
+        if listing.entry is None or (self._reading and self._reading.done()):
+            return None
+        content = await scanner.thread.run(rows.newest(listing), urgent=True)
+        if content is None or self._rows is not rows:
+            return None
+        if self._reading is None:
+            self._reading = scanner.thread.run(rows.update(listing))
+            self._reading.add_done_callback(self._first_read_ended)
+        if self._progress_timer:
+            self._progress_timer.cancel()
+        self._progress_timer = asyncio.get_running_loop().call_later(_PROGRESS_EVERY, self._updates.trigger)
+        return content
+
+    def _first_read_ended(self, reading: "asyncio.Future[Content]") -> None:
+        if not reading.cancelled():
+            reading.exception()  # The next read meets it again.
+            self._updates.trigger()
+
     async def _read(self, rows: SessionRows, scanner: Scanner, listing: Listing) -> Content | None:
         """None if the view has left the session meanwhile."""
+        if self._reading and not self._reading.done():
+            await self._wait_for(self._reading, rows, listing)
+        if self._rows is not rows:
+            return None
         reading = self._reading = scanner.thread.run(rows.update(listing), urgent=True)
+        await self._wait_for(reading, rows, listing)
+        return None if reading.cancelled() else reading.result()
+
+    async def _wait_for(self, reading: "asyncio.Future[Content]", rows: SessionRows, listing: Listing) -> None:
         while not await _is_done_within(reading, _PROGRESS_EVERY):
             progress = Head(progress=rows.session.progress if rows.session else 0.0)
             if "session" in self._sent_head and self._sent_head["session"]["id"] == listing.id:
                 self._publish(self._sent_rows, self._sent_head | progress)
             else:
                 self._publish([], Head(session=session_info(listing)) | progress)
-        return None if reading.cancelled() else reading.result()
 
-    async def _late_parts(self, session: OpenSession, scanner: Scanner, listing: Listing, rows: list[Row]) -> Head:
-        head = Head()
+    async def _count(self, session: OpenSession, scanner: Scanner, listing: Listing, rows: list[Row]) -> Head:
         if listing.stamp.size > LARGEST_COUNTED:
-            head["uncounted"] = True
-        elif (count := await self._changes.get(rows, partial(_count_changes, session, scanner))) and count["files"]:
-            head["changes"] = count
-        if listing.status in ("working", "waiting"):
-            key = rows[-1]["key"]
-            activity = await self._activity.get(
-                rows[-1], partial(_load_activity, session, scanner, key), _ACTIVITY_WAIT
-            )
-            if activity and activity["turn"] == key:
-                head["activity"] = activity
-        return head
+            return Head(uncounted=True)
+        count = await self._changes.get(rows, partial(_count_changes, session, scanner))
+        return Head(changes=count) if count and count["files"] else Head()
+
+    async def _activity_of(self, session: OpenSession, scanner: Scanner, listing: Listing, last: Row) -> Head:
+        if listing.status not in ("working", "waiting"):
+            return Head()
+        key = last["key"]
+        activity = await self._activity.get(last, partial(_load_activity, session, scanner, key), _ACTIVITY_WAIT)
+        return Head(activity=activity) if activity and activity["turn"] == key else Head()
 
     def _leave(self) -> None:
         if self._reading:
@@ -191,7 +234,7 @@ def _vanished(name: str) -> str:
 
 
 async def _load_activity(session: OpenSession, scanner: Scanner, key: str) -> Activity:
-    return await scanner.thread.run(load_activity(session, key), urgent=True)
+    return await scanner.thread.run(session.about_turn(key, partial(load_activity, key=key)), urgent=True)
 
 
 async def _count_changes(session: OpenSession, scanner: Scanner) -> ChangeCount:

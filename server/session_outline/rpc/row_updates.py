@@ -35,12 +35,12 @@ def difference(old: list[Row], new: list[Row]) -> Difference:
 def _starts_of_run(old: list[Row], new: list[Row]) -> tuple[int, int] | None:
     if not old or not new:
         return None
-    if (in_new := _index(new, old[0]["key"])) is not None:
+    if (in_new := index_of(new, old[0]["key"])) is not None:
         return 0, in_new
-    if (in_old := _index(old, new[0]["key"])) is not None:
+    if (in_old := index_of(old, new[0]["key"])) is not None:
         return in_old, 0
     return None
 
 
-def _index(rows: list[Row], key: str) -> int | None:
+def index_of(rows: list[Row], key: str) -> int | None:
     return next((index for index, row in enumerate(rows) if row["key"] == key), None)

@@ -25,6 +25,7 @@ from pygls.protocol import (
 from pygls.uris import to_fs_path
 
 from ..model.errors import RefusalError, UnreadableError, describe
+from ..model.records import encode
 from ..model.version import VERSION
 from ..render.plain import clean
 from ..sessions.diagnosis import machine
@@ -66,6 +67,12 @@ def _message_converter() -> cattrs.Converter:
 
 
 class _Protocol(LanguageServerProtocol):
+    def _send_data(self, data: Any) -> None:
+        """As pygls does, with a faster encoder."""
+        if self.writer is not None:
+            body = encode(data, self._serialize_message)
+            self.writer.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
+
     def structure_message(self, data: dict[str, Any]) -> Any:
         """Leave our own parameters as they came. pygls would rename their keys, or fail without a reply."""
         if "jsonrpc" in data and "id" in data:

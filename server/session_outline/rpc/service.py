@@ -98,6 +98,15 @@ class Service:
 
         return await self.follower.scanners[listing.source].thread.run(read_first())
 
+    async def with_turn(self, id: str, key: str, job: Callable[[OpenSession], Job[T]]) -> T:
+        """The same, for a job that needs only one turn. The newest do not wait for the rest of a large session."""
+        listing = await self.follower.find(id)
+
+        def about_turn() -> Job[T]:
+            return (yield from listing.open().about_turn(key, job))
+
+        return await self.follower.scanners[listing.source].thread.run(about_turn())
+
     # What the follower tells.
 
     def files_may_have_changed(self, source: Source | None) -> None:

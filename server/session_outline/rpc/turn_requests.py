@@ -148,7 +148,7 @@ async def _view(service: Service, params: wire.TurnParams) -> TurnView:
             work = subagent
         return TurnView(work, Mentions(service.follower.workspace, session.outline.cwd), params)
 
-    return await service.with_session(params["session"], load)
+    return await service.with_turn(params["session"], params["turn"], load)
 
 
 async def _ask(service: Service, params: wire.SessionParams, question: Callable[[OpenSession], T]) -> T:

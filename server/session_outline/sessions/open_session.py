@@ -1,6 +1,8 @@
 """A session that is being read. The sidecar, the command line and the library all go through it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import NamedTuple, TypeVar
 
 from ..model.errors import ReplacedError
 from ..model.jobs import Job
@@ -12,14 +14,26 @@ from ..sources.formats.jsonl import lines_of
 from ..sources.formats.todo_traces import turns_with_todos
 from ..sources.interface import Entry
 from ..sources.reader import Exchanges, Reader
+from ..system.ending import NeedsWholeError
 from ..system.files import stamp_at
 from ..system.lines import Blob
+from .ending import LARGE, read_ending
 from .side_files import SideFiles
 from .turn_filter import Matches, TurnFilter
 
+T = TypeVar("T")
 _TRIES = 3
 LATE_RESULTS = 4
 """A call in one of the last few turns may still get its result, in the lines of a later turn."""
+
+
+class Newest(NamedTuple):
+    outline: Outline
+    first: int
+    """The turns before this index are not to be shown."""
+    expected: int
+    """A guess at the number of all turns."""
+    is_whole: bool
 
 
 class OpenSession:
@@ -37,6 +51,9 @@ class OpenSession:
         self._filter = TurnFilter()
         self._exchanges: tuple[object, Exchanges] | None = None
         """With the extent of the transcript that they were found for."""
+        self._has_been_read = False
+        self._ending: OpenSession | None = None
+        """Its last turns, until all have been read."""
 
     @classmethod
     def of_entry(cls, entry: Entry) -> "OpenSession":
@@ -65,7 +82,37 @@ class OpenSession:
     def read(self, every_line: bool = False) -> Job[Outline]:
         """Read on to the end. `every_line` is for a first read, and also parses what a quick test would skip."""
         self._reader.thorough = every_line
-        return self._reader.read_to_end()
+        outline = yield from self._reader.read_to_end()
+        self._has_been_read, self._ending = True, None
+        return outline
+
+    def newest(self, cwd: str | None) -> Job["Newest | None"]:
+        """The last turns, without a wait for the whole of a large session. None if its end alone tells nothing."""
+        if self._ending is None and not self._has_been_read:
+            reader = yield from read_ending(self._reader, cwd)
+            if reader is None and not 0 < self._reader.size() <= LARGE:
+                return None
+            if reader and not self._has_been_read:
+                self._ending = self._ending or OpenSession(reader, self._path)
+        holder = self._ending or self
+        try:
+            turns = (yield from holder.read()).turns
+        except NeedsWholeError:
+            self._ending = None
+            return None
+        if holder is self or not turns:
+            return Newest(holder.outline, 0, len(turns), is_whole=holder is self)
+        expected = len(turns) * self._reader.size() // max(turns[-1].end - turns[0].start, 1)
+        return Newest(holder.outline, holder._reader.first_certain(), expected, is_whole=False)
+
+    def about_turn(self, key: str, job: "Callable[[OpenSession], Job[T]]") -> Job[T]:
+        """Run a job that needs only one turn. For one of the newest, it need not wait for the rest to be read."""
+        if ending := self._ending:
+            with suppress(NeedsWholeError, ReplacedError):
+                if ending.index_of(key) >= ending._reader.first_certain():
+                    return (yield from job(ending))
+        yield from self.read()
+        return (yield from job(self))
 
     def index_of(self, key: str) -> int:
         """Raises `ReplacedError` if there is no such turn."""

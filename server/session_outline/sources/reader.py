@@ -10,6 +10,7 @@ from ..model.paths import has_name
 from ..model.screen_text import answer_on_screen
 from ..model.session import Call, Exchange, Outline, Turn, Work
 from ..model.usage import Usage
+from ..system.ending import NeedsWholeError
 
 
 class Exchanges(NamedTuple):
@@ -54,6 +55,22 @@ class Reader(ABC):
         while self.read():
             yield
         return self.outline
+
+    def size(self) -> int:
+        """The bytes that it has to read in all, or 0 if it has no `ending`."""
+        return 0
+
+    def ending(self, size: int, cwd: str | None) -> "Reader":
+        """A reader of only the last `size` bytes. `cwd` is the session's, as its summary gives it.
+
+        Making one, reading it and loading its work may each raise `NeedsWholeError`.
+        """
+        del size, cwd
+        raise NeedsWholeError
+
+    def first_certain(self) -> int:
+        """From this index on, the turns are as a reading of the whole session gives them."""
+        return 0
 
     @abstractmethod
     def work(self, index: int) -> Job[Work]:

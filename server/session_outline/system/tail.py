@@ -25,8 +25,12 @@ class Bookmark(NamedTuple):
 
     @classmethod
     def at_end(cls, file: BinaryIO, stamp: Stamp) -> "Bookmark":
-        size = min(stamp.size, _SHORT_ANCHOR)
-        return cls(stamp, stamp.size, _checked(read_at(file, 0, size)), read_at(file, stamp.size - size, size))
+        return cls.at(file, stamp, stamp.size)
+
+    @classmethod
+    def at(cls, file: BinaryIO, stamp: Stamp, offset: int) -> "Bookmark":
+        size = min(offset, _SHORT_ANCHOR)
+        return cls(stamp, offset, _checked(read_at(file, 0, size)), read_at(file, offset - size, size))
 
     def past(self, chunk: bytes, stamp: Stamp) -> "Bookmark":
         first = self.first if len(self.first) == _SHORT_ANCHOR else _checked(self.first + chunk[:_SHORT_ANCHOR])

@@ -91,6 +91,8 @@ class Head(TypedDict, total=False):
     missingStores: list[str]
     empty: Empty
     progress: float
+    expectedRows: int
+    """Only the newest rows are here as yet, so their numbers are not known. This is a guess at how many will be."""
 
 
 class KeptRows(TypedDict):

@@ -1,6 +1,7 @@
 """A conversation that went on under a new id, as it does when it is sent to the background."""
 
 from bisect import bisect_right
+from math import inf, nextafter
 
 from ...model.jobs import Job
 from ...model.session import Summary
@@ -57,7 +58,7 @@ class ContinuedEntry(Entry):
         return next((folder for part in self._parts if (folder := part.folder(workspace))), None)
 
     def reader(self) -> ClaudeReader:
-        return _ContinuedReader(self.id, self._files)
+        return _ContinuedReader(self.id, self._files, self._parts[:-1])
 
 
 class _ContinuedFiles(SessionFiles):
@@ -78,9 +79,20 @@ class _ContinuedFiles(SessionFiles):
 
 
 class _ContinuedReader(ClaudeReader):
-    def __init__(self, session: str, files: _ContinuedFiles) -> None:
+    def __init__(self, session: str, files: _ContinuedFiles, earlier: list[ClaudeEntry]) -> None:
         self._session, self._parts, self._joined = session, files.parts, JoinedLines(files.paths)
+        self._paths, self._earlier = files.paths, earlier
         super().__init__(self._joined, files)
+
+    def paths(self) -> list[str]:
+        return self._paths
+
+    def newest_files_first(self) -> list[SessionFiles]:
+        return self._parts[::-1]
+
+    def copied_until(self) -> float:
+        last_active = max((summary.last_active for part in self._earlier if (summary := part.summary())), default=0.0)
+        return nextafter(last_active, inf)
 
     def identify(self) -> None:
         self.note_origin(self._parts[0])

@@ -26,8 +26,8 @@ class ClaudeParser(Parser):
         self._subagent = subagent
         self._replies = Replies(self.outline)
         self.first_at = self._replies.first_at
-        self._rewinds = Rewinds(self.outline)
-        self._queue = Queue()
+        self.rewinds = Rewinds(self.outline)
+        self.queue = Queue()
         self._queued = QueuedTurns(self.outline)
 
     def skim(self, lines: list[bytes], at: int) -> None:
@@ -72,10 +72,10 @@ class ClaudeParser(Parser):
             return REPEATED
         self._note(record)
         if record.get("isMeta"):
-            self._rewinds.hidden.add(string(record.get("uuid")))
+            self.rewinds.hidden.add(string(record.get("uuid")))
         if isinstance(found, Machine):
             return self._machine(found, record, at)
-        self._queue.sent(found)
+        self.queue.sent(found)
         # A prompt that was taken from the queue too late for the running turn is sent as a message after all.
         if twin := self._queued.confirm(found, unanswered=True):
             twin.images = found.images
@@ -84,7 +84,7 @@ class ClaudeParser(Parser):
         if self._replies.last == "call" and found.kind != "command":
             self._replies.cut_off(at)
         self._replies.close_dialogs()
-        self._rewinds.take_prompt(record, self._begin(found, record, at))
+        self.rewinds.take_prompt(record, self._begin(found, record, at))
         return USED
 
     def _begin(self, typed: Typed, record: Record, at: int) -> Turn:
@@ -139,7 +139,7 @@ class ClaudeParser(Parser):
         words = found if isinstance(found, Typed) else read_input(attachment.get("prompt"), {})
         twin = self._queued.confirm(words) if isinstance(words, Typed) else None
         if isinstance(words, Typed) and not twin:
-            self._queue.attached(words)
+            self.queue.attached(words)
         if isinstance(found, Machine):
             if twin:
                 self._queued.retract(twin)
@@ -153,7 +153,7 @@ class ClaudeParser(Parser):
         return USED
 
     def _queue_operation(self, record: Record, at: int) -> str:
-        taken = self._queue.take(record)
+        taken = self.queue.take(record, at)
         if taken is None or taken.typed is None:
             return _BOOKKEEPING
         typed = taken.typed
@@ -184,7 +184,7 @@ class ClaudeParser(Parser):
         return USED
 
     def _last_prompt(self, record: Record, _at: int) -> str:
-        self._rewinds.take_mark(record)
+        self.rewinds.take_mark(record)
         return _BOOKKEEPING
 
     def _title(self, record: Record, _at: int) -> str:

@@ -27,8 +27,10 @@ class Queue:
     def __init__(self) -> None:
         self._waiting: list[Queued] = []
         self._sent: list[Queued] = []
+        self.unmatched_at = -1
+        """Where a running turn last took an entry that was not seen to be queued."""
 
-    def take(self, record: Record) -> Queued | None:
+    def take(self, record: Record, at: int) -> Queued | None:
         """Apply an operation. Returns the prompt that it hands to the running turn, if it does."""
         found = input_of(record)
         entry = Queued(found if isinstance(found, Typed) else None, moment(record.get("timestamp")))
@@ -40,8 +42,10 @@ class Queue:
         elif operation == "dequeue":
             self._sent = [*self._sent[-_KEPT:], self._pop(entry, record)]
         elif operation == "remove":
-            entry = self._pop(entry, record)
-            return entry if entry.typed and not entry.delivered else None
+            taken = self._pop(entry, record)
+            if taken is entry:
+                self.unmatched_at = at
+            return taken if taken.typed and not taken.delivered else None
         return None
 
     def _pop(self, named: Queued, record: Record) -> Queued:

@@ -8,10 +8,12 @@ from ...model.jobs import Job, finish
 from ...model.lazy import lazy_module
 from ...model.session import Call, Work
 from ...model.usage import Usage, total_usage
+from ...system.ending import Ending
+from ...system.files import stamp_at
 from ...system.lines import END, Lines
 from ...system.tail import Tail
 from ..formats.jsonl import LineReader
-from ..reader import Exchanges
+from ..reader import Exchanges, Reader
 from .background import background_job
 from .files import SessionFiles
 from .outline import ClaudeParser
@@ -26,18 +28,21 @@ else:
 
 class ClaudeReader(LineReader[ClaudeParser, "ClaudeWorkParser"]):
     def __init__(self, lines: Lines, files: SessionFiles | None = None) -> None:
-        self._files = files
+        self.files = files
         self._job_origin: str | None = None
         super().__init__(lines)
 
-    def new_parser(self) -> ClaudeParser:
+    def _begin(self) -> None:
+        super()._begin()
         self._made_loader: work_loader.WorkLoader | None = None
+
+    def new_parser(self) -> ClaudeParser:
         return ClaudeParser()
 
     @property
     def _loader(self) -> "work_loader.WorkLoader":
         """Most sessions are only listed, shown or searched, and need none."""
-        self._made_loader = self._made_loader or work_loader.WorkLoader(self, self._files)
+        self._made_loader = self._made_loader or work_loader.WorkLoader(self, self.files)
         return self._made_loader
 
     def new_work_parser(self, index: int) -> "ClaudeWorkParser":
@@ -46,30 +51,53 @@ class ClaudeReader(LineReader[ClaudeParser, "ClaudeWorkParser"]):
     def read(self) -> bool:
         if super().read():
             return True
+        self.describe()
+        return False
+
+    def describe(self) -> None:
+        """Give the outline its title and its origin."""
         finish(self.parser.titles.find_leaves(self.lines.between(0, self.end)))
         self.outline.title = self.parser.titles.best(self._holds, self._chose_title)
         self.identify()
-        return False
+
+    def size(self) -> int:
+        return sum(stamp.size for path in self.paths() if (stamp := stamp_at(path)))
+
+    def ending(self, size: int, cwd: str | None) -> Reader:
+        from .ending import ClaudeEnding  # It is a subclass.
+
+        return ClaudeEnding(Ending(self.paths()[-1], size), self, cwd)
+
+    def paths(self) -> list[str]:
+        """The files that hold its lines, oldest first."""
+        return [self.lines.path] if isinstance(self.lines, Tail) else []
+
+    def newest_files_first(self) -> list[SessionFiles]:
+        return [self.files] if self.files else []
+
+    def copied_until(self) -> float:
+        """Prompts before this time, in its newest file, are copies from an earlier one."""
+        return 0.0
 
     def identify(self) -> None:
-        if self._files:
-            self.note_origin(self._files)
+        if self.files:
+            self.note_origin(self.files)
 
     def note_origin(self, files: SessionFiles) -> None:
         outline, first_id = self.outline, self.parser.first_id
         self._job_origin = self._job_origin or background_job(files).forked_from
         outline.forked_from = self._job_origin or outline.forked_from
         # In some versions, the history that a fork copies keeps the id of the session that it came from.
-        if self._files and self._files.id == outline.id and first_id != files.id:
+        if self.files and self.files.id == outline.id and first_id != files.id:
             outline.forked_from = outline.forked_from or first_id
 
     def backed_up_under(self, position: int) -> list[SessionFiles]:
         """The sessions among whose backups those of a turn that starts there may be."""
         del position
-        return [self._files] if self._files else []
+        return self.newest_files_first()
 
     def _chose_title(self, title: str) -> bool:
-        return self._files is None or self._files.chose_title(title)
+        return self.files is None or self.files.chose_title(title)
 
     def _holds(self, leaf: str) -> bool:
         return leaf in self.parser.first_at or self.parser.titles.holds(leaf)
@@ -84,7 +112,7 @@ class ClaudeReader(LineReader[ClaudeParser, "ClaudeWorkParser"]):
 
     def usage(self) -> Usage | None:
         responses = responses_in(self.lines, self.end)
-        for path in self._files.subagents().values() if self._files else ():
+        for path in self.files.subagents().values() if self.files else ():
             with suppress(UnreadableError):
                 responses |= responses_in(Tail(path), END)
         return total_usage(responses.values())
@@ -95,4 +123,4 @@ class ClaudeReader(LineReader[ClaudeParser, "ClaudeWorkParser"]):
         return (yield from self._loader.may_hold_shell_edit(index, name, since))
 
     def output(self, call: Call) -> str:
-        return self._files.spilled(call.spill) if call.spill and self._files else call.output
+        return self.files.spilled(call.spill) if call.spill and self.files else call.output

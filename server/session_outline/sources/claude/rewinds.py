@@ -18,7 +18,8 @@ class Rewinds:
         self._outline = outline
         self.hidden: set[str] = set()
         """The uuids of hidden messages. Old versions hang every command on the same one."""
-        self._children: dict[str, Turn] = {}
+        self.children: dict[str, Turn] = {}
+        """By the uuid of a record, the latest prompt that hangs on it."""
         self._unmarked: tuple[Turn, Turn] | None = None
         """The latest two prompts under one parent, until a mark says that the second replaced the first."""
         self._announced = False
@@ -30,8 +31,8 @@ class Rewinds:
             parent = "root of " + string(record.get("sessionId"))
         if type(parent) is not str or parent in self.hidden:
             return
-        sibling = self._children.get(parent)
-        self._children[parent] = turn
+        sibling = self.children.get(parent)
+        self.children[parent] = turn
         if sibling is None:
             return
         self._unmarked = sibling, turn

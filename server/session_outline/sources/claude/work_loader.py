@@ -61,7 +61,8 @@ class WorkLoader:
         turns = self._reader.outline.turns
         end = turns[min(index + _NEIGHBOURS, len(turns) - 1)].end
         yield from self._look_ahead(parser, end)
-        yield from self._look_behind(parser, turns[index - _NEIGHBOURS].start if index > _NEIGHBOURS else 0)
+        start = turns[index - _NEIGHBOURS].start if index > _NEIGHBOURS else self._reader.start
+        yield from self._look_behind(parser, start)
         if any(use.call.name in TASK_TOOLS for use in parser.lasting):
             yield from self._tasks.fill(parser.lasting, (yield from self._log.read_to(end)).finished)
         parser.work.usage = total_usage(parser.responses.values())

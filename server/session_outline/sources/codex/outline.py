@@ -42,6 +42,7 @@ class CodexParser(Parser):
         self.sent: set[str] = set()
         """What the agent sent to its subagents. Their files store it like a typed prompt."""
         self.tracks_tasks = False
+        self.first_task_ended_at: int | None = None
         self.settled = False
         """The last turn is at work, so a step begins nothing new."""
         self.asked: dict[str, object] = {}
@@ -135,14 +136,19 @@ class CodexParser(Parser):
         self.settled = False
 
     def _take_header(self, record: Record) -> str:
-        header, outline = read_header(record), self.outline
+        header = read_header(record)
         if self.header and not header.base:
             self.has_copied_history = True
             return ignored("a header copied from the parent")
         if self.header and header.base:
             # A backtrack goes on in a new file, which says how much of the history it keeps.
             self.turns.abandon_from(header.base[1])
-        self.header, self.bare = header, is_bare_header(record)
+        self.begin_rollout(header, is_bare_header(record))
+        return USED
+
+    def begin_rollout(self, header: Header, bare: bool) -> None:
+        outline = self.outline
+        self.header, self.bare = header, bare
         self._running = self.settled = False
         self.has_plain_lines = not self.bare and not header.own_from
         outline.id, outline.cwd = header.id or None, header.cwd or outline.cwd
@@ -150,7 +156,6 @@ class CodexParser(Parser):
         outline.note_branch(header.branch)
         if header.forked_from:
             self.turns.drop_shell_lines_before(header.id)
-        return USED
 
     def _is_inherited(self, task: str) -> bool:
         """A fork inherits its parent's live prompts, and not its `!` lines or what it abandoned. Ids sort by time."""
@@ -300,6 +305,7 @@ class CodexParser(Parser):
             outline.say("error", error, at)
         else:
             close_answer(self.outline)
+        self.first_task_ended_at = self.first_task_ended_at or at
         self._opening = self._plan = None
         self._reviewing = self._running = self.settled = False
         self._awaits_prompt = kind != "error"

@@ -10,14 +10,16 @@ from ...model.jobs import Job, finish
 from ...model.records import Record, mapping
 from ...model.session import Work
 from ...model.usage import Usage, total_usage
+from ...system.ending import NeedsWholeError
 from ...system.files import stamp_at
 from ...system.lines import Lines
 from ..formats.jsonl import LineReader
-from ..reader import Exchanges
+from ..reader import Exchanges, Reader
 from ..subagents import Subagents
 from .children import error_of, first_own_turn, turn_of_follow_up, typed_turns, with_typed_turns
 from .events import sent_text
 from .outline import CodexParser
+from .rollouts import History
 from .skimming import SkimmingParser
 from .store import Store
 from .tokens import tokens_from, usage_between
@@ -45,6 +47,18 @@ class CodexReader(LineReader[CodexParser, CodexWorkParser]):
         if self._store and self.outline.id:
             self.outline.title = self._store.title(self.outline.id) or self.outline.title
         return False
+
+    def size(self) -> int:
+        return sum(rollout.stamp.size for rollout in self.lines.rollouts) if isinstance(self.lines, History) else 0
+
+    def ending(self, size: int, cwd: str | None) -> Reader:
+        from .ending import CodexEnding  # It is a subclass.
+
+        if not isinstance(self.lines, History):
+            raise NeedsWholeError
+        ending = CodexEnding(self.lines.rollouts[-1], size)
+        ending.outline.cwd = ending.outline.cwd or cwd
+        return ending
 
     def work(self, index: int) -> Job[Work]:
         parser = yield from self.parse_work(index)

@@ -139,6 +139,7 @@ class History:
 
     def __init__(self, pieces: list[tuple[Rollout, int]]) -> None:
         self._pieces = pieces
+        self.rollouts = [rollout for rollout, _ in pieces]
         self._begin()
 
     def _begin(self) -> None:

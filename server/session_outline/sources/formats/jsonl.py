@@ -102,6 +102,9 @@ class _KeptWork(Generic[W]):
 class LineReader(Reader, Generic[P, W]):
     """Feeds lines to a parser, and a turn's lines again when its work is asked for."""
 
+    start = 0
+    """The position of its first line."""
+
     def __init__(self, lines: Lines) -> None:
         self.lines = lines
         self._begin()

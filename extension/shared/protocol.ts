@@ -585,6 +585,7 @@ export interface Head {
   missingStores?: string[];
   empty?: Empty;
   progress?: number;
+  expectedRows?: number;
 }
 
 export interface KeptRows {

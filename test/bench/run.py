@@ -17,6 +17,7 @@ from hold_ups import hold_ups
 from live import live
 from masking import masking
 from measure import HERE, ROOT
+from opening import bundled, newest
 from peers import lists, outlines, searches
 from scaling_claude import subagents
 from scaling_codex import codex_scaling
@@ -76,7 +77,7 @@ def editor(bench):
 
 
 def main():
-    usual = (outlines, lists, searches, live, hold_ups, events, board, changes, editor, discovery)
+    usual = (outlines, bundled, newest, lists, searches, live, hold_ups, events, board, changes, editor, discovery)
     parts = {part.__name__: part for part in (*usual, growth, subagents, codex_scaling, masking)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; default: all")

@@ -7,7 +7,7 @@ from ..model.jobs import Job
 from ..sources.reader import Reader
 from ..system.ending import NeedsWholeError
 
-NEWEST = 60
+NEWEST = 40
 """Turns that fill a tall view."""
 LARGE = 8 << 20
 """A smaller session is read whole in a few frames."""

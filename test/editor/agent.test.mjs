@@ -14,7 +14,7 @@ const SLOW = 90_000;
 const SCRIPT = {
   "json:title": "",
   greet: [{ text: "Good morning." }],
-  "save the list": [{ tools: [["Bash", { command: "touch list.txt" }]] }, { text: "The list is saved.", stall: 8 }],
+  "save the list": [{ tools: [["Bash", { command: "touch list.txt" }]] }, { text: "The list is saved.", stall: 15 }],
   "enter a worktree": [
     { tools: [["ToolSearch", { query: "select:EnterWorktree" }]] },
     { tools: [["EnterWorktree", { name: "spike" }]] },
@@ -78,10 +78,22 @@ describe("with the real agent", { skip }, () => {
   }
   async function prompt(text) {
     await editor.command("Terminal: Focus Terminal");
+    await screen("❯");
     await editor.page.keyboard.type(text);
     await screen(text);
-    await pause(300); // Enter straight after the text would count as part of a paste.
-    await editor.page.keyboard.press("Enter");
+    await enterUntil(() => agents().length === 0 || promptHistory().includes(text));
+  }
+  /** The agent takes an Enter that follows text too closely for part of a paste, and ignores one on a new dialog. */
+  async function enterUntil(isTaken) {
+    await until(async () => {
+      await pause(300);
+      await editor.page.keyboard.press("Enter");
+      return until(isTaken, 3000);
+    }, SLOW);
+  }
+  function promptHistory() {
+    const path = join(store, "history.jsonl");
+    return existsSync(path) ? readFileSync(path, "utf8") : "";
   }
   async function leave() {
     await prompt("/exit");
@@ -115,11 +127,11 @@ describe("with the real agent", { skip }, () => {
     await screen("Do you want to proceed");
     await editor.pane("Outline").locator(".pane-header h3").click();
     await editor.command("Terminal: Focus Terminal");
-    await editor.page.keyboard.press("Enter");
+    await screen("Do you want to proceed");
+    await enterUntil(() => existsSync(join(workspace, "list.txt")));
     await editor.command("View: Toggle Panel Visibility");
     const unread = editor.pane("Sessions").locator('.monaco-list-row[aria-label*=" · unread · "]');
     await unread.waitFor();
-    assert.ok(existsSync(join(workspace, "list.txt")));
     await editor.pane("Outline").locator(".pane-header h3").click();
     await answer("The list is saved.");
     await unread.waitFor({ state: "detached" });

@@ -76,7 +76,12 @@ test("each session is in its group, with its step or its time and its lines", as
 
 test("the tooltip has the preview, the branch and the agent", async () => {
   const tooltip = editor.page.locator(".monaco-hover", { hasText: "It waited for a timer." });
-  await editor.session("Fix the flaky test").getByText("Fix the flaky test").hover();
+  // VS Code drops a tooltip that is on its way when the tree is drawn again.
+  await until(async () => {
+    await editor.leaveTooltip();
+    await editor.session("Fix the flaky test").getByText("Fix the flaky test").hover();
+    return until(() => tooltip.isVisible(), 4000);
+  }, 30_000);
   assert.match(await tooltip.textContent(), /Claude Code · main/);
   await editor.screenshot(editor.page, "sessions tooltip");
 });

@@ -43,11 +43,21 @@ const entry = (name) =>
 const line = (text) => editor.page.locator(".editor-instance .view-line", { hasText: text }).last();
 const hover = () => editor.page.locator(".monaco-hover:visible", { hasText: "Show Turn" });
 
-async function pointAtEndOf(text) {
+/** The editor replaces a line's elements whenever it draws it, and one that is gone has no box. */
+async function pointPast(element, pixels) {
   await editor.page.mouse.move(900, 700);
   await pause(400);
-  const { x, y, width, height } = await line(text).locator("> span").boundingBox();
-  await editor.page.mouse.move(x + width - 2, y + height / 2, { steps: 3 });
+  const { x, y, width, height } = await until(() => element.boundingBox());
+  await editor.page.mouse.move(x + width + pixels, y + height / 2, { steps: 3 });
+}
+const pointAtEndOf = (text) => pointPast(line(text).locator("> span"), -2);
+
+/** VS Code drops a hover that is on its way when the line is drawn again. */
+function hoverFrom(point, text) {
+  return until(async () => {
+    await point();
+    return until(() => hover().filter({ hasText: text }).isVisible(), 4000);
+  }, 30_000);
 }
 
 test("the header counts the session's net changes, and a click opens them all", async () => {
@@ -100,8 +110,7 @@ test("the end of a line has a hover with its prompt, also after an unsaved edit 
   await line(/def.total/).click();
   await editor.page.keyboard.press("Control+Home");
   await editor.page.keyboard.insertText("# Typed by the user\n");
-  await pointAtEndOf(/round\(sum/);
-  await hover().waitFor();
+  await hoverFrom(() => pointAtEndOf(/round\(sum/), "Prompt 2 of");
   assert.match(await hover().innerText(), /Prompt 2 of “Start the cart”[^]*Rounding once is enough\./);
   assert.ok((await hover().innerText()).includes(HOSTILE));
   assert.deepEqual(await hover().locator("a").allInnerTexts(), ["Show Turn", "Show Diff"]);
@@ -114,13 +123,8 @@ test("the end of a line has a hover with its prompt, also after an unsaved edit 
 });
 
 test("the space after the cursor's line has the hover too", async () => {
-  const { x, y, width, height } = await line(/def.total/)
-    .getByText(":", { exact: true })
-    .boundingBox();
   await line(/def.total/).click();
-  await pause(300);
-  await editor.page.mouse.move(x + width + 25, y + height / 2, { steps: 3 });
-  await hover().filter({ hasText: "Prompt 1 of" }).waitFor();
+  await hoverFrom(() => pointPast(line(/def.total/).getByText(":", { exact: true }), 25), "Prompt 1 of");
   await editor.page.keyboard.press("Escape");
 });
 

@@ -1,6 +1,8 @@
 import * as vscode from "vscode";
 import { Attention } from "./attention";
 import { Documents } from "./views/documents";
+import { copyBrief, copyBriefOfPeriod } from "./commands/brief";
+import { showUsage } from "./commands/usage";
 import { exportSession } from "./commands/exporting";
 import { Focus } from "./focus";
 import { reportFailure } from "./notices";
@@ -63,6 +65,9 @@ export function activate(context: vscode.ExtensionContext): void {
     // The active tab's own turn is open already, so from there it means the whole session.
     openInEditor: about((session, turn) => readers.show(session, turn === readers.active?.only ? undefined : turn)),
     export: about((session, turn) => exportSession(sidecar, session, turn)),
+    copyBrief: about((session) => copyBrief(sidecar, { session })),
+    copyRecentBrief: () => copyBriefOfPeriod(sidecar),
+    showUsage: () => showUsage(documents),
     exportTurn: about((session, turn) => exportSession(sidecar, session, turn)),
     copyPrompt: about((session, turn) => turn && copyText(sidecar, { session, turn: turn.key, part: "prompt" })),
     copyAnswer: about((session, turn) => turn && copyText(sidecar, { session, turn: turn.key, part: "answer" })),
@@ -81,7 +86,7 @@ export function activate(context: vscode.ExtensionContext): void {
   };
 
   // The sidebar's own menu means the sidebar's session, whichever tab is active.
-  for (const name of ["export", "reviewChanges", "goToSession", "resume", "openInEditor"]) {
+  for (const name of ["export", "copyBrief", "reviewChanges", "goToSession", "resume", "openInEditor"]) {
     commands[`${name}.sidebar`] = () => commands[name]?.(sidebar.session());
   }
 

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Surroundings, Target, TurnName } from "../extension/shared/messages";
 import { useFeed } from "./host/feed";
+import { ShowsCost } from "./turn/Cost";
 import { Banners, Header } from "./Header";
 import { Notice } from "./Notice";
 import { Outline } from "./list/Outline";
@@ -14,6 +15,7 @@ export function App({ reader, only }: { reader: boolean; only?: TurnName }): JSX
   const [scrolledOrOpen, setScrolledOrOpen] = useState(false);
   const [surroundings, setSurroundings] = useState<Surroundings>({
     compact: false,
+    showsCost: false,
     focused: true,
     readers: [],
     lastSeen: {},
@@ -47,7 +49,7 @@ export function App({ reader, only }: { reader: boolean; only?: TurnName }): JSX
 
   const busy = !failed && (health.state === "starting" || !head || head.progress !== undefined);
   return (
-    <>
+    <ShowsCost.Provider value={surroundings.showsCost}>
       {busy && <progress aria-label="Reading the session" value={head?.progress ? head.progress : undefined} />}
       {head && !failed && (
         <Header head={head} prompts={rows.length} reader={reader} showsOneTurn={only !== undefined} />
@@ -64,6 +66,6 @@ export function App({ reader, only }: { reader: boolean; only?: TurnName }): JSX
         <Notice feed={feed} />
       )}
       {head && !failed && <Banners head={head} />}
-    </>
+    </ShowsCost.Provider>
   );
 }

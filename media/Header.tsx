@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import type { Head } from "../extension/shared/protocol";
 import { counted, cut, joined, status } from "../extension/shared/words";
 import { ChangeCounts, Icon, Link } from "./controls";
+import { useAmount, useCostTooltip } from "./turn/Cost";
 import { command, post } from "./host/shell";
 
 const ICONS = {
@@ -21,7 +22,9 @@ interface Props {
 
 /** Its three lines never change their height, or they would move the list. */
 export function Header({ head, prompts, reader, showsOneTurn }: Props): JSX.Element {
-  const { session, branches = [], pullRequest, forkedFrom, skipped, pinned, changes, uncounted } = head;
+  const { session, branches = [], pullRequest, forkedFrom, skipped, pinned, changes, uncounted, spending } = head;
+  const figures = joined(spending?.context?.text, useAmount(spending?.cost));
+  const tooltip = useCostTooltip(spending?.cost, spending?.context?.note);
   if (!session) return <header />;
   const where = joined(session.agent, branches.join(", "), session.place, session.scripted && "scripted");
   return (
@@ -39,6 +42,11 @@ export function Header({ head, prompts, reader, showsOneTurn }: Props): JSX.Elem
         <li title={where}>
           <bdi>{where}</bdi>
         </li>
+        {figures && (
+          <li class="whole spending" title={tooltip}>
+            {figures}
+          </li>
+        )}
         {pullRequest && (
           <li class="whole">
             <a href={pullRequest} title={pullRequest}>

@@ -3,7 +3,7 @@
 import { appendFileSync, cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
-import { bundle, root, run, setUpBundle } from "./setup.mjs";
+import { bundle, python, root, run, setUpBundle } from "./setup.mjs";
 import { TARGETS, thisTarget, vsixOf } from "./targets.mjs";
 
 const CONTENTS = ["package.json", "README.md", "CHANGELOG.md", "LICENSE", "docs", "media/assets", "out", "server"];
@@ -11,6 +11,7 @@ const LEFT_OUT = /(__pycache__|\.map|\.DS_Store)$/;
 
 const { targets, forVsce } = parse(process.argv.slice(2));
 await import("./build.mjs");
+run(python, ["scripts/prices.py"]);
 const bundles = targets.map((target) => ({ target, folder: setUpBundle(target) }));
 const scratch = mkdtempSync(join(tmpdir(), "outline-vsix-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
@@ -44,7 +45,9 @@ function stage(target, bundled) {
   const options = { recursive: true, filter: (/** @type {string} */ path) => !LEFT_OUT.test(path) };
   for (const path of CONTENTS) cpSync(join(root, path), join(folder, path), options);
   cpSync(bundled, join(folder, "bundled"), { recursive: true });
-  appendFileSync(join(folder, "out", "third-party-licences.txt"), readFileSync(join(bundled, "licences.txt")));
+  const prices = JSON.parse(readFileSync(join(root, "server/session_outline/model/prices.json"), "utf8"));
+  const licences = `===== ${prices.source} =====\n\n${prices.licence}\n${readFileSync(join(bundled, "licences.txt"), "utf8")}`;
+  appendFileSync(join(folder, "out", "third-party-licences.txt"), licences);
   writeFileSync(join(folder, ".vscodeignore"), ".vscodeignore\nbundled/.made-from\nbundled/licences.txt\n");
   if (target !== "universal") bundle("compile", join(folder, "server"));
   return folder;

@@ -95,6 +95,7 @@ export interface LastSeen {
 export interface Surroundings {
   /** The setting that keeps rows to the prompt alone. */
   compact: boolean;
+  showsCost: boolean;
   /** Whether the window has the focus. */
   focused: boolean;
   /** The sessions that are open in an editor tab. */

@@ -36,6 +36,8 @@ export interface Requests {
   input: [InputParams, string];
   exportName: [ExportNameParams, string];
   export: [ExportParams, null];
+  brief: [BriefParams, string];
+  usage: [UsageParams, string];
 }
 
 export interface Notifications {
@@ -369,6 +371,12 @@ export interface ExportParams {
   replace?: boolean;
 }
 
+export interface CostInfo {
+  amount: string;
+  note: string;
+  split: string;
+}
+
 export interface TodoInfo {
   text: string;
   state: "pending" | "active" | "done";
@@ -434,7 +442,8 @@ export interface TurnInfo {
   shown: Step[];
   files: FileInfo[];
   commits: CommitInfo[];
-  cost: string[];
+  effort: string[];
+  cost?: CostInfo;
   hasSecrets: boolean;
   commit?: string;
 }
@@ -515,6 +524,23 @@ export interface MentionParams {
   mention: string;
 }
 
+export interface Figure {
+  text: string;
+  note: string;
+}
+
+export interface SpendingInfo {
+  context?: Figure;
+  cost?: CostInfo;
+  freed: (Figure | null)[];
+}
+
+export interface UsageParams {
+  since?: string;
+  all: boolean;
+  money: boolean;
+}
+
 export interface Row {
   key: string;
   revision: number;
@@ -577,6 +603,7 @@ export interface Head {
   compactions?: (string | null)[];
   activity?: Activity;
   changes?: ChangeCount;
+  spending?: SpendingInfo;
   uncounted?: boolean;
   skipped?: number;
   pinned?: boolean;

@@ -1,14 +1,19 @@
 import * as vscode from "vscode";
-import type { Diff, FileParams, MentionParams, PartParams } from "../shared/protocol";
+import type { Diff, FileParams, MentionParams, PartParams, UsageParams } from "../shared/protocol";
 import type { Sidecar } from "../sidecar/sidecar";
 import { reportFailure } from "../notices";
 import { inert, promptName } from "../shared/words";
+import { showsCost } from "./surroundings";
 
 const SCHEME = "session-outline";
 /** For so long after a diff is opened, its two sides come from one request. */
 const DIFF_KEPT_MS = 2000;
 
-type Address = { part: PartParams } | { file: FileParams; side: "before" | "after" } | { diagnosis: true };
+type Address =
+  | { part: PartParams }
+  | { file: FileParams; side: "before" | "after" }
+  | { usage: Omit<UsageParams, "money"> }
+  | { diagnosis: true };
 
 /** Read-only editors for what is in a transcript. An address holds only ids, so no text reaches VS Code's storage. */
 export class Documents implements vscode.TextDocumentContentProvider, vscode.Disposable {
@@ -24,6 +29,7 @@ export class Documents implements vscode.TextDocumentContentProvider, vscode.Dis
     const address = JSON.parse(uri.query) as Address;
     if ("part" in address) return this.sidecar.ask("text", address.part);
     if ("file" in address) return (await this.diff(address.file))[address.side];
+    if ("usage" in address) return this.sidecar.ask("usage", { ...address.usage, money: showsCost() });
     return this.sidecar.ask("diagnose", {});
   }
 
@@ -63,6 +69,12 @@ export class Documents implements vscode.TextDocumentContentProvider, vscode.Dis
       : this.sidecar.ask("file", file));
     const selection = line ? new vscode.Range(line - 1, 0, line - 1, 0) : undefined;
     await vscode.commands.executeCommand("vscode.open", vscode.Uri.file(path), { selection });
+  }
+
+  async openUsage(title: string, { since, all }: Omit<UsageParams, "money">): Promise<void> {
+    const progress = { location: vscode.ProgressLocation.Window, title: "Adding up tokens" };
+    const uri = this.uri(`${title}.txt`, { usage: { since, all } });
+    await vscode.window.withProgress(progress, () => vscode.window.showTextDocument(uri));
   }
 
   async openDiagnosis(): Promise<void> {

@@ -15,7 +15,7 @@ export class SurroundingsWatcher implements vscode.Disposable {
   private readonly listeners = vscode.Disposable.from(
     vscode.window.onDidChangeWindowState(() => this.changed.fire()),
     vscode.workspace.onDidChangeConfiguration((event) => {
-      if (event.affectsConfiguration("sessionOutline.compactRows")) this.changed.fire();
+      if (event.affectsConfiguration("sessionOutline")) this.changed.fire();
     }),
   );
 
@@ -24,6 +24,7 @@ export class SurroundingsWatcher implements vscode.Disposable {
   get now(): Surroundings {
     return {
       compact: vscode.workspace.getConfiguration("sessionOutline").get("compactRows") === true,
+      showsCost: showsCost(),
       focused: vscode.window.state.focused,
       readers: this.readers,
       lastSeen: Object.fromEntries(this.lastSeen),
@@ -50,4 +51,8 @@ export class SurroundingsWatcher implements vscode.Disposable {
   private get lastSeen(): [string, LastSeen][] {
     return this.storage.get(LAST_SEEN, []);
   }
+}
+
+export function showsCost(): boolean {
+  return vscode.workspace.getConfiguration("sessionOutline").get("showCost") !== false;
 }

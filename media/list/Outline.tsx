@@ -150,7 +150,14 @@ export function Outline(props: Props): JSX.Element {
   const draw = (item: Item, open: boolean, scrolling: boolean) => {
     if (item.kind === "rewound") return <Rewound count={item.count} open={open} />;
     if (item.kind === "compaction")
-      return <Compaction session={session.id} compaction={item.index} {...{ open, version }} />;
+      return (
+        <Compaction
+          session={session.id}
+          compaction={item.index}
+          freed={head?.spending?.freed[item.index]}
+          {...{ open, version }}
+        />
+      );
     const { key } = item.row;
     return (
       <TurnRow

@@ -1,6 +1,7 @@
 // The items that are no turns.
 import type { JSX } from "preact";
-import { counted } from "../../extension/shared/words";
+import type { Figure } from "../../extension/shared/protocol";
+import { counted, joined } from "../../extension/shared/words";
 import { Failure, Icon, Twisty } from "../controls";
 import { useRequest } from "../host/requests";
 import { Markup } from "../turn/Markup";
@@ -34,15 +35,16 @@ interface CompactionProps {
   compaction: number;
   open: boolean;
   version: string;
+  freed?: Figure | null;
 }
 
-export function Compaction({ session, compaction, open, version }: CompactionProps): JSX.Element {
+export function Compaction({ session, compaction, open, version, freed }: CompactionProps): JSX.Element {
   const { value, error } = useRequest("summary", { session, compaction }, { version, enabled: open });
   return (
     <>
-      <div class="row divider">
+      <div class="row divider" title={freed?.note}>
         <Twisty open={open} />
-        Compacted
+        {joined("Compacted", freed?.text)}
       </div>
       {open && (
         <div class="body">

@@ -5,6 +5,7 @@ import { counted } from "../../extension/shared/words";
 import { useRequest } from "../host/requests";
 import { useHeldWhileSelected } from "../host/selection";
 import { Copy, Failure, Fold, Icon, Link } from "../controls";
+import { Effort } from "./Cost";
 import { Inline, Markup } from "./Markup";
 import { ScopeContext } from "./scope";
 import { post } from "../host/shell";
@@ -148,7 +149,14 @@ function Call({ step }: { step: Step }): JSX.Element {
       {(!step.subagent || step.holdsHit) && <CallDetail index={step.index} />}
       {step.subagent && (
         <ScopeContext.Provider value={below}>
-          <TurnBody class="subagent" footer={({ cost }) => <p class="quiet">{cost.join(" · ")}</p>} />
+          <TurnBody
+            class="subagent"
+            footer={({ effort, cost }) => (
+              <p class="quiet">
+                <Effort words={effort} cost={cost} />
+              </p>
+            )}
+          />
         </ScopeContext.Provider>
       )}
     </Fold>

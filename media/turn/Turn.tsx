@@ -3,6 +3,7 @@ import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import type { TurnName } from "../../extension/shared/messages";
 import type { TurnInfo, TurnParams } from "../../extension/shared/protocol";
 import { counted } from "../../extension/shared/words";
+import { Effort } from "./Cost";
 import { useRequest } from "../host/requests";
 import { useHeldWhileSelected } from "../host/selection";
 import { CardView } from "./cards";
@@ -39,10 +40,10 @@ export function Turn({ id, session, name, highlight, images, version, running }:
     running,
     foundSecrets: () => setSecrets(true),
   };
-  const footer = ({ cost, commit, shown }: TurnInfo) => (
+  const footer = ({ effort, cost, commit, shown }: TurnInfo) => (
     <div class="footer">
       <span class="cost">
-        {cost.join(" · ")}{" "}
+        <Effort words={effort} cost={cost} />{" "}
         {commit && (
           <Link act={() => post({ type: "openText", part: { session, turn, part: "commit" }, number })}>
             commit {commit.slice(0, 7)}

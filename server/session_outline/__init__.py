@@ -14,8 +14,10 @@ if TYPE_CHECKING:
         LineAuthor,
         Session,
         Sessions,
+        Tally,
         Turn,
         UnreadableWarning,
+        UsageReport,
         parse_session,
         read_session,
     )
@@ -38,10 +40,12 @@ __all__ = [
     "LineAuthor",
     "Session",
     "Sessions",
+    "Tally",
     "Turn",
     "UnreadableError",
     "UnreadableWarning",
     "Usage",
+    "UsageReport",
     "parse_session",
     "read_session",
 ]

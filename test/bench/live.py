@@ -65,7 +65,7 @@ def open_turns(bench):
         time.sleep(1.5)
         turns = random.Random(1).sample(range(truth["turns"]), min(300, truth["turns"]))
         runs = [timed(lambda turn=turn: sidecar.about("turn", turn)) for turn in turns]
-        assert all(turn["shown"] and turn["cost"] for _, turn in runs)
+        assert all(turn["shown"] and turn["effort"] for _, turn in runs)
     row("Opening a turn of 200 MB: answer and work", f"p95 {show(p95([seconds for seconds, _ in runs]))}", "30 ms")
 
 

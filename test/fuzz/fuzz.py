@@ -15,7 +15,7 @@ sys.path.append(str(ROOT / "test" / "server" / "support"))
 
 with atheris.instrument_imports(include=["session_outline", "markdown_it"]):
     from hostile import HOSTILE, assert_inert
-    from outlines import read_all, reader_of, work_at
+    from outlines import read_all, reader_of, spending_of, work_at
     from repository import compact
     from rollout import PATCH, Rollout
     from session_outline.export.document import Export, Options
@@ -46,7 +46,7 @@ def lines(data):
             for change in changes(work_at(reader, index), reader.outline.cwd):
                 assert len(change.sides) == 2
                 assert change.added >= 0
-        reader.usage(), reader.span()
+        spending_of(reader), reader.span()
 
 
 def _has_no_repeated_key(data):

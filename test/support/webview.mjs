@@ -31,7 +31,7 @@ export function useWebview() {
     it.page.on("pageerror", (error) => it.errors.push(error));
     it.row = (text) => it.page.locator(".item", { has: it.page.locator(".row", { hasText: text }) });
     it.send = (message) => it.page.evaluate((data) => window.postMessage(data), message).catch(() => undefined);
-    it.surroundings = { compact: false, focused: true, readers: [], lastSeen: {} };
+    it.surroundings = { compact: false, showsCost: true, focused: true, readers: [], lastSeen: {} };
     it.surround = (more) => it.send({ type: "surroundings", surroundings: Object.assign(it.surroundings, more) });
     it.last = (type) => it.posted.findLast((message) => message.type === type);
     it.topOf = async (text) => Math.round((await it.row(text).boundingBox()).y);

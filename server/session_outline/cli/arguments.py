@@ -115,6 +115,7 @@ _COMMANDS = {
         "write a session as Markdown or HTML, or a brief of it",
         [_store_flags, _session_flags, _reveal_flag, _export_flags],
     ),
+    "usage": ("add up tokens and cost by day, model and session", [_store_flags, _all_flag, _since_flag, _reveal_flag]),
     "doctor": ("report what was found and skipped, with no transcript text", [_store_flags, _all_flag]),
     "serve": ("run the sidecar on standard input and output", [_serve_flags]),
 }

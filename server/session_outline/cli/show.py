@@ -4,12 +4,14 @@ from argparse import Namespace
 
 from ..model.jobs import finish
 from ..model.session import Outline
-from ..model.usage import Usage
+from ..model.usage import Context, Usage
 from ..render.text import TextRenderer
 from ..sessions.catalogue import Listing
+from ..sessions.spending import Spending
 from .lookup import catalogue_of, session, turn_index
 from .output import print_json, warn
 from .turns import TurnForms, print_blocks
+from .usage import cost_fields
 
 
 def run(options: Namespace) -> None:
@@ -32,7 +34,7 @@ def run(options: Namespace) -> None:
         warn(f"skipped lines: {opened.skipped}")
     forms = TurnForms(opened, renderer, options.steps)
     if options.json:
-        about = _about(listing, outline, opened.usage(), renderer)
+        about = _about(listing, outline, finish(opened.spending()), renderer)
         print_json({**about, "turns": [forms.json(index, turn) for index, turn in turns]})
     else:
         title = renderer.line(outline.name) or ("Untitled session" if turns else "No prompt yet")
@@ -43,12 +45,12 @@ def _show_new_session(listing: Listing, options: Namespace, renderer: TextRender
     """It is running, but has no file yet."""
     turn_index(options, Outline())  # It refuses any --turn.
     if options.json:
-        print_json({**_about(listing, Outline(), None, renderer), "turns": []})
+        print_json({**_about(listing, Outline(), Spending(None, Context()), renderer), "turns": []})
     else:
         print_blocks("No prompt yet", [], page=False)
 
 
-def _about(listing: Listing, outline: Outline, usage: Usage | None, renderer: TextRenderer) -> dict[str, object]:
+def _about(listing: Listing, outline: Outline, spending: Spending, renderer: TextRenderer) -> dict[str, object]:
     return {
         "id": listing.id,
         "agent": listing.source.agent,
@@ -56,5 +58,8 @@ def _about(listing: Listing, outline: Outline, usage: Usage | None, renderer: Te
         "cwd": outline.cwd,
         "branches": list(map(renderer.line, outline.branches)),
         "forked_from": outline.forked_from,
-        "usage": usage._asdict() if usage else dict.fromkeys(Usage._fields),
+        "usage": spending.tally.usage._asdict() if spending.tally else dict.fromkeys(Usage._fields),
+        "context_tokens": spending.context.tokens,
+        "context_window": spending.context.window,
+        **cost_fields(spending.tally, renderer),
     }

@@ -11,7 +11,7 @@ from ..model.changes import changes
 from ..model.session import Call, Compaction, Image, Outline, Segment, Turn, Work
 from ..render import passages
 from ..render.cards import cards_of
-from ..render.facts import cost, earlier_steps, image_uri, prompt_line, shown_segments
+from ..render.facts import earlier_steps, effort, image_uri, prompt_line, shown_segments
 from ..render.passages import Passage
 from ..render.plain import local_time
 from .renderer import DocumentRenderer, Seen
@@ -180,7 +180,7 @@ class Document(ABC):
             about.append(local_time(work.turn.time))
         if work.turn.rewound:
             about.append("rewound")
-        about += cost(work, self.renderer)
+        about += effort(work, self.renderer)
         if work.commit:
             about.append(f"commit {self.renderer.line(work.commit)[:7]}")
         return about

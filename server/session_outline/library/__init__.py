@@ -1,5 +1,6 @@
 """The Python interface."""
 
+from ..model.cost import Tally, UsageReport
 from .session import ChangedFile, Session, Turn, parse_session, read_session
 from .sessions import LineAuthor, Sessions, UnreadableWarning
 
@@ -8,8 +9,10 @@ __all__ = [
     "LineAuthor",
     "Session",
     "Sessions",
+    "Tally",
     "Turn",
     "UnreadableWarning",
+    "UsageReport",
     "parse_session",
     "read_session",
 ]

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..model.commits import Commit
+from ..model.cost import Tally
 from ..model.jobs import finish
 from ..model.lazy import lazy_module
 from ..model.paths import relative
@@ -14,6 +15,7 @@ from ..model.session import Segment, TurnKind
 from ..model.usage import Usage
 from ..render.plain import clean, one_line
 from ..sessions.open_session import OpenSession, open_records
+from ..sessions.spending import Spending
 from ..sources import open_file, open_sources
 
 if TYPE_CHECKING:
@@ -106,9 +108,23 @@ class Session:
         return [_changed_file(change, reviewed.cwd) for change in reviewed.files]
 
     @cached_property
+    def _spending(self) -> Spending:
+        return finish(self._session.spending())
+
+    @property
     def usage(self) -> Usage | None:
         """With its subagents'. None where the agent records no tokens."""
-        return self._session.usage()
+        return self._spending.tally.usage if self._spending.tally else None
+
+    @property
+    def cost(self) -> Tally | None:
+        """The same, with an estimate at API prices."""
+        return self._spending.tally
+
+    @property
+    def context_tokens(self) -> int | None:
+        """The input of the latest response, or what a compaction has left since."""
+        return self._spending.context.tokens
 
     @cached_property
     def _span(self) -> tuple[float, float] | None:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..model.cost import UsageReport
 from ..model.errors import NoSuchSessionError, UnreadableError
 from ..model.jobs import finish
 from ..model.lazy import lazy_module
@@ -14,6 +15,7 @@ from ..model.paths import comparable, is_within, join
 from ..sessions.catalogue import Catalogue, Listing
 from ..sessions.lookup import Lookup
 from ..sessions.open_session import OpenSession
+from ..sessions.usage import UsageCount
 from ..sources import AGENTS, open_sources
 from ..sources.interface import Entry
 from ..system.workspace import Workspace
@@ -120,6 +122,13 @@ class Sessions(Mapping[str, Session]):
     @cached_property
     def _blames(self) -> list["blaming.Blame"]:
         return [blaming.Blame(catalogue) for catalogue in self._catalogue.by_source]
+
+    def usage(self) -> UsageReport:
+        """Tokens and estimated cost, with each response once. With `since_days`, only the responses of that time."""
+        count = UsageCount(0.0 if self._since_days is None else time.time() - self._since_days * 86400)
+        finish(count.add(self._listings()))
+        self._warn_of([*self._catalogue.troubles, *count.troubles], stacklevel=3)
+        return count.report()
 
     def revision(self, id: str | None = None) -> str:
         """An opaque token that changes when a session's file is added, removed or written. No transcript is read."""

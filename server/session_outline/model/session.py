@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 from .commits import Commit, commits_in
 from .edits import Edit
 from .shell_writes import writes_files
-from .usage import Usage
+from .usage import Responses
 
 _SHELL_TOOLS = ("bash", "powershell", "shell", "shell_command", "exec_command", "run_terminal_cmd")
 
@@ -88,6 +88,8 @@ class Compaction:
     before: int
     """The index of the first turn that came after it."""
     summary: str = ""
+    key: str = ""
+    """Names it in `Context.compactions`."""
 
 
 @dataclass(slots=True)
@@ -266,8 +268,8 @@ class Work:
     images: list[Image] = field(default_factory=list)
     exchanges: list[Exchange] = field(default_factory=list)
     """On a turn of the session itself: those with any of its subagents, at any depth."""
-    usage: Usage | None = None
-    """Its own, without its subagents'. None where nothing is recorded."""
+    responses: Responses = field(default_factory=dict)
+    """Its own, without its subagents'."""
     models: list[str] = field(default_factory=list)
     seconds: float | None = None
     commit: str | None = None
@@ -281,9 +283,9 @@ class Work:
     def snapshot(self) -> "Work":
         """A copy that does not grow as more is read, and so may pass to another thread."""
         calls = [replace(call, subagent=call.subagent.snapshot()) if call.subagent else call for call in self.calls]
-        return replace(
-            self, turn=self.turn.snapshot(), calls=calls, images=list(self.images), exchanges=list(self.exchanges)
-        )
+        copy = replace(self, turn=self.turn.snapshot(), calls=calls, responses=dict(self.responses))
+        copy.images, copy.exchanges = list(self.images), list(self.exchanges)
+        return copy
 
     def note_model(self, model: str) -> None:
         if model and model not in self.models:
@@ -301,6 +303,11 @@ class Work:
     def family(self) -> "list[Work]":
         """This work and that of its subagents, at any depth."""
         return [self, *(work for call in self.calls if call.subagent for work in call.subagent.family())]
+
+    @property
+    def all_responses(self) -> Responses:
+        """With those of its subagents, each once."""
+        return {id: response for work in self.family() for id, response in work.responses.items()}
 
     @property
     def unrecorded_commands(self) -> int:

@@ -5,8 +5,8 @@ import re
 from ..model.changes import FileChange, MadeEdit
 from ..model.paths import relative
 from ..model.session import Call, Image, Segment, Turn, Work
-from ..model.usage import total_usage
 from .plain import duration, tokens
+from .spending import model_name
 from .text import TextRenderer
 
 _MAX_IMAGE_MEGABYTES = 15
@@ -40,12 +40,15 @@ def target_of(call: Call, cwd: str | None) -> str:
     return short if call.target.replace("\\", "/").endswith(short) else call.target
 
 
-def cost(work: Work, renderer: TextRenderer) -> list[str]:
-    """Time taken, models and tokens, with those of subagents."""
+def effort(work: Work, renderer: TextRenderer) -> list[str]:
+    """Time taken, models, the context at its end, and what it wrote with its subagents."""
     words = [duration(work.seconds)] if work.seconds is not None else []
-    words += [renderer.line(model, 60) for model in work.models]
-    if usage := total_usage(member.usage for member in work.family()):
-        words.append(f"{tokens(usage.input_tokens)} in, {tokens(usage.output_tokens)} out")
+    words += [model_name(model, renderer) for model in work.models]
+    inputs = [response.input_tokens for response in work.responses.values() if response.model and response.input_tokens]
+    if inputs:
+        words.append(f"{tokens(inputs[-1])} context")
+    if responses := work.all_responses.values():
+        words.append(f"{tokens(sum(response.output_tokens for response in responses))} out")
     return words
 
 

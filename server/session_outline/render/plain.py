@@ -40,7 +40,10 @@ def duration(seconds: float) -> str:
 
 
 def tokens(count: int) -> str:
-    return f"{count / 1e6:.1f}M" if count >= 999_950 else f"{count / 1e3:.1f}k" if count >= 1000 else str(count)
+    for size, letter in ((1e9, "B"), (1e6, "M")):
+        if count >= size * 0.99995:
+            return f"{count / size:.1f}{letter}"
+    return f"{count / 1e3:.1f}k" if count >= 1000 else str(count)
 
 
 def local_time(time: float) -> str:

@@ -18,10 +18,11 @@ from .activity import load_activity
 from .doing import Doings
 from .file_views import change_count
 from .late_value import LateValue
-from .protocol import Activity, ChangeCount, Empty, Head, Row, RowsUpdate
+from .protocol import Activity, ChangeCount, Empty, Head, Row, RowsUpdate, SpendingInfo
 from .row_updates import difference, index_of
 from .rows import cleaned, label, session_info
 from .session_rows import PAGE, Content, SessionRows, head_of_part
+from .usage_views import SpendingView
 
 _COOLDOWN = 0.008
 _PROGRESS_EVERY = 0.15
@@ -54,6 +55,8 @@ class Feed:
         self._updates = Throttle(self._update, _COOLDOWN)
         self._activity: LateValue[Activity] = LateValue(self._updates.trigger)
         self._changes: LateValue[ChangeCount] = LateValue(self._updates.trigger)
+        self._spending: LateValue[SpendingInfo] = LateValue(self._updates.trigger)
+        self._spending_view: SpendingView | None = None
         self._updates.trigger()
 
     def open(self) -> None:
@@ -118,6 +121,7 @@ class Feed:
         if rows.session and content.rows and self._serial is not None:
             if "expectedRows" not in head:
                 head |= await self._count(rows.session, scanner, listing, content.rows)
+                head |= await self._spending_of(rows.session, scanner, content.rows)
             head |= await self._activity_of(rows.session, scanner, listing, content.rows[-1])
         while self._rows is rows and (part := self._next_part(content.rows)):
             self._publish(part, head_of_part(head, part, len(content.rows)))
@@ -186,6 +190,12 @@ class Feed:
         activity = await self._activity.get(last, partial(_load_activity, session, scanner, key), _ACTIVITY_WAIT)
         return Head(activity=activity) if activity and activity["turn"] == key else Head()
 
+    async def _spending_of(self, session: OpenSession, scanner: Scanner, rows: list[Row]) -> Head:
+        if self._spending_view is None or self._spending_view.session is not session:
+            self._spending_view = SpendingView(session)
+        spending = await self._spending.get(rows, partial(_load_spending, self._spending_view, scanner))
+        return Head(spending=spending) if spending else Head()
+
     def _leave(self) -> None:
         if self._reading:
             self._reading.cancel()
@@ -194,6 +204,8 @@ class Feed:
         self._rows = self._scanner = self._reading = None
         self._activity.forget()
         self._changes.forget()
+        self._spending.forget()
+        self._spending_view = None
 
     def _head_of_absence(self, wanted: str | None) -> Head:
         scanners = self._follower.scanners.values()
@@ -235,6 +247,11 @@ def _vanished(name: str) -> str:
 
 async def _load_activity(session: OpenSession, scanner: Scanner, key: str) -> Activity:
     return await scanner.thread.run(session.about_turn(key, partial(load_activity, key=key)), urgent=True)
+
+
+async def _load_spending(view: SpendingView, scanner: Scanner) -> SpendingInfo:
+    await asyncio.sleep(_COUNT_AFTER)
+    return await scanner.thread.run(view.load())
 
 
 async def _count_changes(session: OpenSession, scanner: Scanner) -> ChangeCount:

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from . import blame_requests, review_requests, searching, session_requests, turn_requests
+from . import blame_requests, review_requests, searching, session_requests, turn_requests, usage_requests
 from .service import Service
 
 HANDLERS: dict[str, Callable[[Service, Any], Awaitable[object]]] = {
@@ -23,6 +23,8 @@ HANDLERS: dict[str, Callable[[Service, Any], Awaitable[object]]] = {
     "diagnose": session_requests.diagnose,
     "exportName": session_requests.export_name,
     "export": session_requests.export,
+    "brief": session_requests.brief,
+    "usage": usage_requests.usage,
     "search": searching.search,
     "input": searching.input_text,
     "filter": turn_requests.filter_turns,

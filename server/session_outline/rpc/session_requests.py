@@ -21,7 +21,6 @@ from ..sessions.open_session import OpenSession
 from . import protocol as wire
 from . import routes
 from .activity import in_one_line, load_activity
-from .protocol.sessions import BriefParams
 from .rows import cleaned, label, long_label, millis
 from .service import Service
 
@@ -134,7 +133,7 @@ async def export(service: Service, params: wire.ExportParams) -> None:
         await thread.run(saving)
 
 
-async def brief(service: Service, params: BriefParams) -> str:
+async def brief(service: Service, params: wire.BriefParams) -> str:
     """The sessions' threads only read. A worker masks and fits the text."""
     from ..export.brief import BriefWriter  # Slow to import, and seldom needed.
 

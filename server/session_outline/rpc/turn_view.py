@@ -5,12 +5,13 @@ from functools import cached_property
 from typing import Literal, TypeVar
 
 from ..model.changes import changes
+from ..model.cost import tally_of
 from ..model.errors import ReplacedError
 from ..model.records import mapping, pretty
 from ..model.session import Call, Segment, Work
 from ..render.cards import Card, cards_of
 from ..render.chapters import Group, outline_of
-from ..render.facts import cost, earlier_steps, shown_segments
+from ..render.facts import earlier_steps, effort, shown_segments
 from ..render.text import TextRenderer
 from . import protocol as wire
 from .card_views import card_views
@@ -19,6 +20,7 @@ from .highlights import Highlights, Part
 from .mentions import Mentions
 from .row_details import commit_infos
 from .step_views import StepViews
+from .usage_views import cost_info
 
 T = TypeVar("T")
 MAX_PAGE = 2000
@@ -57,9 +59,11 @@ class TurnView:
             shown=list(map(self._steps.view, shown_segments(work.turn))),
             files=self._files(),
             commits=[] if self._is_subagent else commit_infos(work, renderer),
-            cost=cost(work, renderer),
+            effort=effort(work, renderer),
             hasSecrets=renderer.has_secrets,
         )
+        if tally := tally_of(work.all_responses.values()):
+            info["cost"] = cost_info(tally, renderer)
         if work.commit:
             info["commit"] = work.commit
         return info

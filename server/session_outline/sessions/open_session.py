@@ -8,17 +8,18 @@ from ..model.errors import ReplacedError
 from ..model.jobs import Job
 from ..model.matcher import Matcher
 from ..model.session import Call, ChangeCursor, Outline, Turn, Work
-from ..model.usage import Usage
 from ..sources import recognise
 from ..sources.formats.jsonl import lines_of
 from ..sources.formats.todo_traces import turns_with_todos
 from ..sources.interface import Entry
+from ..sources.meter import Meter
 from ..sources.reader import Exchanges, Reader
 from ..system.ending import NeedsWholeError
 from ..system.files import stamp_at
 from ..system.lines import Blob
 from .ending import LARGE, read_ending
 from .side_files import SideFiles
+from .spending import Spending, SpendingCounter
 from .turn_filter import Matches, TurnFilter
 
 T = TypeVar("T")
@@ -186,8 +187,13 @@ class OpenSession:
         """The commit that a turn is linked to, as a patch."""
         return self._reader.commit(work)
 
-    def usage(self) -> Usage | None:
-        return self._reader.usage()
+    def meter(self) -> Meter:
+        """A new one, for the caller alone."""
+        return self._reader.meter()
+
+    def spending(self) -> Job[Spending]:
+        """For asking once. A `SpendingCounter` follows it."""
+        return SpendingCounter(self.meter).update()
 
     def span(self) -> tuple[float, float] | None:
         """The least and the greatest time recorded."""

@@ -9,8 +9,8 @@ from ..model.matcher import texts_of, texts_on_screen
 from ..model.paths import has_name
 from ..model.screen_text import answer_on_screen
 from ..model.session import Call, Exchange, Outline, Turn, Work
-from ..model.usage import Usage
 from ..system.ending import NeedsWholeError
+from .meter import Meter
 
 
 class Exchanges(NamedTuple):
@@ -103,9 +103,9 @@ class Reader(ABC):
         """The words typed to subagents. It is asked of every session that is searched, and must be cheap."""
         return in_one_slice(lambda: Exchanges({}, {}))
 
-    def usage(self) -> Usage | None:
-        """Of the session and its subagents, each response once. None where the store records none."""
-        return None
+    def meter(self) -> Meter:
+        """A new one. It does not need the session to have been read."""
+        return Meter()
 
     def span(self) -> tuple[float, float] | None:
         """The least and the greatest time recorded."""

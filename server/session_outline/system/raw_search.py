@@ -54,8 +54,8 @@ class RawSearch:
             if bookmark is None or not bookmark.holds(file, stamp):
                 start, found = 0, False
             bookmark = Bookmark.at_end(file, stamp)
-            chunks = _chunks(file, start, stamp.size)
-            while not found and (piece := next(chunks, None)):
+            pieces = chunks(file, start, stamp.size)
+            while not found and (piece := next(pieces, None)):
                 chunk, end, start = piece
                 found = clue.is_in(chunk, end)
                 yield
@@ -66,13 +66,13 @@ class RawSearch:
 def lines_with(path: str, clue: Clue) -> Iterator[list[bytes]]:
     """Those of each chunk of a file. Raises `UnreadableError`."""
     with open_regular(path) as (file, stamp):
-        for chunk, end, _ in _chunks(file, 0, stamp.size):
+        for chunk, end, _ in chunks(file, 0, stamp.size):
             yield list(clue.lines_in(chunk, end))
 
 
 def lines_with_any(file: BinaryIO, start: int, stop: int, needles: tuple[bytes, ...]) -> Iterator[list[bytes]]:
     """Those of each chunk of a range, in order. Case counts."""
-    for chunk, end, _ in _chunks(file, start, stop):
+    for chunk, end, _ in chunks(file, start, stop):
         spans = set()
         for needle in needles:
             after = 0
@@ -82,7 +82,7 @@ def lines_with_any(file: BinaryIO, start: int, stop: int, needles: tuple[bytes, 
         yield [chunk[first:after] for first, after in sorted(spans)]
 
 
-def _chunks(file: BinaryIO, start: int, stop: int) -> Iterator[tuple[bytes, int, int]]:
+def chunks(file: BinaryIO, start: int, stop: int) -> Iterator[tuple[bytes, int, int]]:
     """Each with the end of its lines, and the file's position after the last complete one. No bytes are copied."""
     size = CHUNK
     while chunk := read_at(file, start, min(size, stop - start)):

@@ -9,7 +9,7 @@ import pytest
 
 from agent import now
 from editing import Editor
-from outlines import pairs, read_all, steps, work_at
+from outlines import pairs, read_all, steps, usage_of, work_at
 from project import SHARED
 from session_outline import Sessions
 from session_outline.model.changes import edits_of
@@ -92,7 +92,7 @@ def test_nothing_copied_is_doubled(machine, new):
     reader = machine.reader()
     assert len(reader.outline.compactions) == 1
     assert steps(work_at(reader, 1)) == [("Bash", "pwd", "ok"), ("Bash", "date", "ok")]
-    assert reader.usage().output_tokens == 6 * 5
+    assert usage_of(reader).output_tokens == 6 * 5
     assert reader.outline.problems == {}
 
 

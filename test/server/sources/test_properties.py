@@ -7,7 +7,7 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from outlines import read_all, reader_of, work_at
+from outlines import read_all, reader_of, usage_of, work_at
 from rollout import Rollout
 from session_outline.model.changes import changes
 from session_outline.sources import recognise
@@ -181,5 +181,5 @@ def test_no_field_of_another_type_raises(transcript, seed, odd):
     outline = read_all(reader)
     for index in range(len(outline.turns)):
         changes(work_at(reader, index), outline.cwd)
-    reader.usage(), reader.span()
+    usage_of(reader), reader.span()
     assert outline.ledger.total() == len(transcript.records)

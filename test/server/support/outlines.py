@@ -4,7 +4,9 @@ import sys
 
 import pytest
 
+from session_outline.model.cost import tally_of
 from session_outline.model.jobs import finish
+from session_outline.sessions.spending import SpendingCounter
 from session_outline.sources import recognise
 from session_outline.system.lines import Blob
 
@@ -29,6 +31,20 @@ def read_all(reader):
 
 def work_at(reader, index):
     return finish(reader.checked_work(index))
+
+
+def spending_of(reader):
+    return finish(SpendingCounter(reader.meter).update())
+
+
+def usage_of(reader):
+    tally = spending_of(reader).tally
+    return tally and tally.usage
+
+
+def usage_in(work):
+    """Without its subagents'."""
+    return tally_of(work.responses.values()).usage
 
 
 def pairs(outline):

@@ -8,6 +8,7 @@ from .changes import *
 from .search import *
 from .sessions import *
 from .turn import *
+from .usage import *
 from .view import *
 
 PREFIX = "sessionOutline/"
@@ -46,6 +47,8 @@ REQUESTS: dict[str, tuple[type, object]] = {
     "input": (InputParams, str),
     "exportName": (ExportNameParams, str),
     "export": (ExportParams, None),
+    "brief": (BriefParams, str),
+    "usage": (UsageParams, str),
 }
 """By name, the parameters and the result."""
 

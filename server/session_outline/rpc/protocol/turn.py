@@ -6,6 +6,7 @@ from ...model.places import PlacePart
 from ...model.session import Outcome, SegmentKind
 from .changes import CommitInfo, FileInfo
 from .sessions import SessionParams
+from .usage import CostInfo
 
 
 class TodoInfo(TypedDict):
@@ -97,7 +98,8 @@ class TurnInfo(TypedDict):
     shown: list[Step]
     files: list[FileInfo]
     commits: list[CommitInfo]
-    cost: list[str]
+    effort: list[str]
+    cost: NotRequired[CostInfo]
     hasSecrets: bool
     commit: NotRequired[str]
     """One that the store links the turn to, and can show."""

@@ -6,6 +6,7 @@ from ...model.session import Outcome, TurnKind
 from .changes import ChangeCount, CommitInfo
 from .sessions import SessionInfo, SessionParams
 from .turn import TodoInfo
+from .usage import SpendingInfo
 
 
 class Row(TypedDict):
@@ -82,6 +83,7 @@ class Head(TypedDict, total=False):
     """For each, the turn that follows it, if one does."""
     activity: Activity
     changes: ChangeCount
+    spending: SpendingInfo
     uncounted: bool
     """The session is too large for its changes to be counted unasked."""
     skipped: int

@@ -9,13 +9,13 @@ from ...system.files import read_small
 from ...system.folders import read_note, scan
 from ...system.lines import MAX_LINE
 from .session_folder import MAX_NOTE, SessionFolder
-from .subagent_files import SubagentFiles
 
 
 class SessionFiles(SessionFolder):
-    def subagents(self) -> dict[str, str]:
-        """The transcripts of its subagents at any depth, by file name."""
-        return {os.path.basename(path): path for path in finish(SubagentFiles(self).transcripts())}
+    def __init__(self, path: str) -> None:
+        super().__init__(path)
+        self.paths = [path]
+        """The session's own transcripts, oldest first."""
 
     def spilled(self, name: str) -> str:
         for folder in finish(self.folders("tool-results")):

@@ -172,7 +172,7 @@ class ClaudeParser(Parser):
                 if self._replies.unfinished:
                     self._replies.last = "end"
             case "compact_boundary":
-                self.outline.compactions.append(Compaction(len(self.outline.turns)))
+                self.outline.compactions.append(Compaction(len(self.outline.turns), key=string(record.get("uuid"))))
             case "local_command":
                 self._note(record)
                 found = input_of(record)

@@ -1,23 +1,21 @@
 """A Claude Code transcript with its subagents."""
 
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from ...model.errors import UnreadableError
 from ...model.jobs import Job, finish
 from ...model.lazy import lazy_module
 from ...model.session import Call, Work
-from ...model.usage import Usage, total_usage
 from ...system.ending import Ending
 from ...system.files import stamp_at
-from ...system.lines import END, Lines
+from ...system.lines import Lines
 from ...system.tail import Tail
 from ..formats.jsonl import LineReader
+from ..meter import Meter
 from ..reader import Exchanges, Reader
 from .background import background_job
 from .files import SessionFiles
+from .meter import ClaudeMeter
 from .outline import ClaudeParser
-from .usage import responses_in
 
 if TYPE_CHECKING:
     from . import work_loader
@@ -110,12 +108,8 @@ class ClaudeReader(LineReader[ClaudeParser, "ClaudeWorkParser"]):
             return Exchanges({}, {})
         return (yield from self._loader.exchanges())
 
-    def usage(self) -> Usage | None:
-        responses = responses_in(self.lines, self.end)
-        for path in self.files.subagents().values() if self.files else ():
-            with suppress(UnreadableError):
-                responses |= responses_in(Tail(path), END)
-        return total_usage(responses.values())
+    def meter(self) -> Meter:
+        return ClaudeMeter(self.lines, self.files)
 
     def may_have_edited(self, index: int, name: str, since: int) -> Job[bool]:
         if (yield from super().may_have_edited(index, name, since)):

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from ...model.errors import UnreadableError
 from ...model.records import Record, mapping, moment, string
 from ...model.session import USED, Segment, Turn, Work
-from ...model.usage import Usage, total_usage
 from ...system.lines import Batch, Lines
 from ..formats.jsonl import LineReader
 from .dialogs import result_text
@@ -130,7 +129,6 @@ def joined(stretches: list[Stretch], task: str) -> Work:
     first = stretches[0].turn
     turn = Turn(task or first.prompt, "prompt", first.key, first.time, first.start, stretches[-1].turn.end)
     work = Work(turn)
-    responses: dict[str, Usage] = {}
     for stretch in stretches:
         if work.calls or turn.segments or stretch.is_typed:
             _close_answer(work)
@@ -140,12 +138,11 @@ def joined(stretches: list[Stretch], task: str) -> Work:
         turn.segments += part.turn.segments
         work.calls += part.calls
         work.images += part.images
-        responses |= stretch.parser.responses
+        work.responses |= part.responses
         for model in part.models:
             work.note_model(model)
         if part.seconds is not None:
             work.seconds = (work.seconds or 0.0) + part.seconds
-    work.usage = total_usage(responses.values())
     return work
 
 

@@ -4,14 +4,13 @@ from collections.abc import Mapping
 
 from ...model.records import Record, count, mapping, mappings, moment, string
 from ...model.session import Turn, Work
-from ...model.usage import Usage
 from ..formats.calls import images_in
 from ..formats.jsonl import WorkParser
 from . import heads
 from .pairing import Pairing, ToolUse
 from .replies import NO_RESPONSE
+from .responses import response_of
 from .tools import LASTING_TOOLS
-from .usage import response_usage
 
 
 class ClaudeWorkParser(WorkParser):
@@ -19,7 +18,6 @@ class ClaudeWorkParser(WorkParser):
         self.work, self.pairing = Work(turn), pairing
         self.lasting: list[ToolUse] = []
         """Its calls of `LASTING_TOOLS`."""
-        self.responses: dict[str, Usage] = {}
         self.sidechains: list[Record] = []
         """Records of subagents that were written inline."""
         self.looked_behind = False
@@ -79,9 +77,8 @@ class ClaudeWorkParser(WorkParser):
         if blocks and blocks[0].get("text") == NO_RESPONSE:
             return
         self._clock(record)
-        if response := response_usage(record):
-            response_id, usage = response
-            self.responses[response_id] = usage
+        if response := response_of(record):
+            self.work.responses[response.id] = response
         if message.get("model") != "<synthetic>":
             self.work.note_model(string(message.get("model")))
         for use in self.pairing.take_calls(record, at):

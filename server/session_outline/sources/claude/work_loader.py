@@ -10,7 +10,6 @@ from weakref import proxy
 from ...model.damage import records_in
 from ...model.jobs import Job
 from ...model.session import Exchange, Work
-from ...model.usage import total_usage
 from ...system.raw_search import RawSearch
 from ..reader import Exchanges
 from ..subagents import Subagents
@@ -65,7 +64,6 @@ class WorkLoader:
         yield from self._look_behind(parser, start)
         if any(use.call.name in TASK_TOOLS for use in parser.lasting):
             yield from self._tasks.fill(parser.lasting, (yield from self._log.read_to(end)).finished)
-        parser.work.usage = total_usage(parser.responses.values())
         work = parser.work
         if any(use.call.name in DELEGATING_TOOLS for use in parser.lasting):
             work = yield from self._with_subagents(parser)

@@ -4,7 +4,6 @@ from collections.abc import Container
 from dataclasses import replace
 
 from ...model.session import Exchange, Turn, Work
-from ...model.usage import total_usage
 from .events import sent_text
 from .outline import CodexParser
 from .turns import is_real_id
@@ -68,7 +67,7 @@ def with_typed_turns(work: Work, typed: list[Work], name: str) -> Work:
         work,
         calls=[call for part in parts for call in part.calls],
         exchanges=exchanges,
-        usage=total_usage(part.usage for part in parts),
+        responses={id: response for part in parts for id, response in part.responses.items()},
         side_files={path: stamp for part in parts for path, stamp in part.side_files.items()},
     )
 

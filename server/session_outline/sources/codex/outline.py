@@ -105,7 +105,7 @@ class CodexParser(Parser):
                 if outline.turns:
                     outline.turns[-1].delegates = True
             case "compacted":
-                outline.compactions.append(Compaction(len(outline.turns), string(body.get("message"))))
+                outline.compactions.append(Compaction(len(outline.turns), string(body.get("message")), key=str(at)))
             case "thread_name_updated":
                 outline.title = string(body.get("thread_name")) or outline.title
             case _ if kind in CALLS or kind in HOSTED_CALLS:

@@ -6,23 +6,24 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ...model.errors import UnreadableError
-from ...model.jobs import Job, finish
+from ...model.jobs import Job
 from ...model.records import Record, mapping
 from ...model.session import Work
-from ...model.usage import Usage, total_usage
 from ...system.ending import NeedsWholeError
 from ...system.files import stamp_at
 from ...system.lines import Lines
 from ..formats.jsonl import LineReader
+from ..meter import Meter
 from ..reader import Exchanges, Reader
 from ..subagents import Subagents
 from .children import error_of, first_own_turn, turn_of_follow_up, typed_turns, with_typed_turns
 from .events import sent_text
+from .meter import CodexMeter
 from .outline import CodexParser
 from .rollouts import History
 from .skimming import SkimmingParser
 from .store import Store
-from .tokens import tokens_from, usage_between
+from .tokens import settings_before, tokens_from
 from .work import CodexWorkParser, Delegation
 
 _USUAL_LINE = 32 << 10
@@ -68,7 +69,20 @@ class CodexReader(LineReader[CodexParser, CodexWorkParser]):
         yield from self._take_late_steps(index, parser, shares_task)
         if self._store and (parser.delegations or parser.review):
             yield from self._nest(parser, self._store)
+        yield from self._name_the_model(parser)
         return parser.total(superseded=not is_last and not shares_task)
+
+    def _name_the_model(self, parser: CodexWorkParser) -> Job[None]:
+        """The task's settings can stand before the turn."""
+        tokens = parser.tokens
+        if all(response.model for response in tokens.responses.values()):
+            return
+        model, speed = yield from settings_before(self.lines, parser.work.turn.start)
+        for id, response in tokens.responses.items():
+            if not response.model:
+                tokens.responses[id] = response._replace(model=model, speed=speed)
+        if not tokens.model:
+            tokens.model, tokens.speed = model, speed
 
     def _take_late_steps(self, index: int, parser: CodexWorkParser, shares_task: bool) -> Job[None]:
         origin = self.parser.turns.origins[index]
@@ -169,16 +183,19 @@ class CodexReader(LineReader[CodexParser, CodexWorkParser]):
         path = store.threads[thread][-1].path
         return self._children.read(path, lambda: CodexReader(store.lines(thread), store, self._depth + 1))
 
-    def usage(self) -> Usage | None:
-        return self._usage_from(0)
+    def meter(self) -> Meter:
+        return CodexMeter(self)
 
-    def _usage_from(self, start: int) -> Usage | None:
-        parts = [usage_between(self.lines, start, self.end)]
-        if self._store and any(turn.delegates for turn in self.outline.turns):
-            for thread in finish(self._store.children(self.outline.id or "")):
-                with suppress(UnreadableError):
-                    child = finish(self._read_child(thread, self._store))
-                    own = child.outline.turns[first_own_turn(child.parser, self.parser) :]
-                    if own:
-                        parts.append(child._usage_from(own[0].start))
-        return total_usage(parts)
+    def children(self) -> Job[list[str]]:
+        """The threads that it started."""
+        if self._store is None or not any(turn.delegates for turn in self.outline.turns):
+            return []
+        yield from self._store.look_for_new_threads()
+        return list((yield from self._store.children(self.outline.id or "")))
+
+    def own_part_of(self, thread: str) -> "Job[tuple[CodexReader, int] | None]":
+        """A child's reader, and where its copy of this thread's history ends. None while it has done nothing itself."""
+        assert self._store
+        child = yield from self._read_child(thread, self._store)
+        own = child.outline.turns[first_own_turn(child.parser, self.parser) :]
+        return (child, own[0].start) if own else None

@@ -39,7 +39,7 @@ class CodexWorkParser(WorkParser):
         self.review: Call | None = None
         self.late_end = 0
         """The steps that landed after the turn have been taken up to this position."""
-        self._origin, self._bare, self._tokens = origin, bare, tokens
+        self._origin, self._bare, self.tokens = origin, bare, tokens
         self._tasks = {"", origin.task}
         self._times: dict[str, float | None] = {}
         self._over = False
@@ -48,7 +48,7 @@ class CodexWorkParser(WorkParser):
         if at >= self._origin.end or at < self.work.turn.start:
             return
         kind, body = kind_and_body(record, self._bare)
-        self._tokens.take(kind, body)
+        self.tokens.take(kind, body, moment(record.get("timestamp")) or 0.0)
         if kind in STEP_EVENTS:
             # A command that began before a prompt typed mid-turn can end after it.
             may_be_earlier = kind == "CommandExecution" and self._origin.steered and not self.calls.has_scripts
@@ -117,7 +117,7 @@ class CodexWorkParser(WorkParser):
         elif superseded:
             self.calls.interrupt_after(segments[-1].at if segments else 0)
         work.calls = self.calls.steps
-        work.usage = None if work.turn.kind == "shell" else self._tokens.usage
+        work.responses = {} if work.turn.kind == "shell" else self.tokens.responses
         work.images += [Image("")] * (work.turn.images - len(work.images))
         return work
 

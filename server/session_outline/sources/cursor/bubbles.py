@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...model.jobs import Job
 from ...model.records import Record, count, mapping, mappings, moment, pretty, string
 from ...model.session import USED, Call, Compaction, Outcome, Outline, Todo, Turn, Work, ignored, problem
-from ...model.usage import Usage
+from ...model.usage import Response
 from ..formats.calls import asked_edits, asked_paths, path_in, plain_call, unwrapped
 from ..formats.messages import add_nudge, notice_text
 from ..formats.questions import DIALOG_TOOLS, TODO_TOOLS, add_dialog, asides_of
@@ -32,7 +32,7 @@ class Bubble(NamedTuple):
     delegates: bool = False
     compacts: bool = False
     images: int = 0
-    usage: Usage | None = None
+    response: Response | None = None
     is_work: bool = False
     notice: str = ""
     """What Cursor wrote in the user's name."""
@@ -51,7 +51,8 @@ def read_bubble(id: str, record: Record | None, checksum: int, listed_type: obje
     if record.get("isSimulatedMsg"):
         return Bubble(id, checksum, ignored("written by Cursor"), notice=notice_text(text))
     tokens = mapping(record.get("tokenCount"))
-    usage = Usage(count(tokens.get("inputTokens")), count(tokens.get("outputTokens")))
+    read, written = count(tokens.get("inputTokens")), count(tokens.get("outputTokens"))
+    time = moment(record.get("createdAt")) or moment(mapping(record.get("timingInfo")).get("clientRpcSendTime"))
     thinking, tool = _thinking(record), _tool(record)
     name = string(tool.get("name"))
     has_dialog = name in DIALOG_TOOLS or tool.get("userDecision") == "rejected"
@@ -62,12 +63,13 @@ def read_bubble(id: str, record: Record | None, checksum: int, listed_type: obje
         is_prompt=record["type"] == _PROMPT,
         text=text,
         thinking=thinking,
-        time=moment(record.get("createdAt")) or moment(mapping(record.get("timingInfo")).get("clientRpcSendTime")),
+        time=time,
         touched=tuple(asked_paths(name, _arguments(tool))) if tool else (),
         delegates=name.startswith("task"),
         compacts=record.get("capabilityType") == _COMPACTION,
         images=len(mappings(record.get("images"))),
-        usage=usage if any(usage) else None,  # Zero means unknown.
+        # Zero means unknown. Cursor counts too few of a turn's requests for a price, so no model is named.
+        response=Response(id, time or 0.0, "", "", read, written) if read or written else None,
         is_work=bool(text or thinking or tool),
         asides=asides_of(_call(tool, 0, lambda _: None)) if has_dialog else (),
         todo_update=_todo_update(tool) if name in TODO_TOOLS else None,

@@ -1,15 +1,17 @@
 """Reading and following one conversation in the IDE's database."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from ...model.errors import UnreadableError
-from ...model.jobs import Job, finish
+from ...model.errors import ReplacedError, UnreadableError
+from ...model.jobs import Job
 from ...model.lazy import lazy_pattern
 from ...model.records import string, strings
 from ...model.session import Call, Image, Outline, Todo, Work
-from ...model.usage import Usage, total_usage
+from ...model.usage import Responses
 from ...system.files import stamp_at
+from ..meter import Meter
 from ..reader import Reader
 from ..subagents import Subagents
 from . import database
@@ -82,7 +84,7 @@ class ComposerReader(Reader):
         turn, conversation = self.outline.turns[index], self._conversation
         todos, is_last = self._todos, index == len(self.outline.turns) - 1
         bubbles = self._bubbles[turn.start // 2 : turn.end // 2]
-        work = Work(turn, images=[Image("")] * turn.images, usage=total_usage(bubble.usage for bubble in bubbles))
+        work = Work(turn, images=[Image("")] * turn.images, responses=_responses_of(bubbles))
         if turn.delegates:
             work.side_files = {path: stamp_at(path) for path in (self._path, self._path + "-wal")}
 
@@ -132,12 +134,17 @@ class ComposerReader(Reader):
     def _child(self, id: str) -> "ComposerReader":
         return ComposerReader(self._path, id, self._cwd, self._depth + 1)
 
-    def usage(self) -> Usage | None:
-        parts = [bubble.usage for bubble in self._bubbles]
-        for id in self._child_ids:
+    def meter(self) -> Meter:
+        return _ComposerMeter(self)
+
+    def responses(self) -> Iterator[Responses | None]:
+        """All of its own and its subagents', in slices."""
+        yield from self.read_to_end()
+        yield _responses_of(self._bubbles)
+        for id in list(self._child_ids):
             with suppress(UnreadableError):
-                parts.append(finish(self._read_child(id)).usage())
-        return total_usage(parts)
+                child = yield from self._read_child(id)
+                yield from child.responses()
 
     def span(self) -> tuple[float, float] | None:
         times = [bubble.time for bubble in self._bubbles if bubble.time]
@@ -151,3 +158,21 @@ def _read_bubbles(conversation: Conversation, ids: list[str], rows: Rows) -> lis
 def _content(rows: Rows, key: str) -> str | None:
     value = rows.value("cursorDiskKV", key) if key.startswith("composer.content.") else None
     return value.decode("utf-8", "replace") if value else None
+
+
+class _ComposerMeter(Meter):
+    """A conversation has few counts, and is edited in place, so it is counted anew each time."""
+
+    def __init__(self, reader: ComposerReader) -> None:
+        self._reader = reader
+        self._has_counted = False
+
+    def new_responses(self) -> Iterator[Responses | None]:
+        if self._has_counted:
+            raise ReplacedError("the conversation may have been edited")
+        self._has_counted = True
+        return self._reader.responses()
+
+
+def _responses_of(bubbles: list[Bubble]) -> Responses:
+    return {bubble.id: bubble.response for bubble in bubbles if bubble.response}

@@ -7,10 +7,10 @@ from zlib import crc32
 from ...model.errors import UnreadableError
 from ...model.jobs import Job, finish
 from ...model.session import Outline, Summary, Work
-from ...model.usage import Usage
 from ...system.files import Stamp
 from ...system.lines import Blob, Lines
 from ..interface import Entry
+from ..meter import Meter
 from ..reader import Reader
 from .checkpoints import Repository, Snapshot
 from .compact import CompactReader
@@ -143,8 +143,8 @@ class CheckpointReader(Reader):
     def may_have_edited(self, index: int, name: str, since: int) -> Job[bool]:
         return self._reader.may_have_edited(index, name, since)
 
-    def usage(self) -> Usage | None:
-        return self._reader.usage()
+    def meter(self) -> Meter:
+        return self._reader.meter()
 
     def span(self) -> tuple[float, float] | None:
         return self._reader.span()

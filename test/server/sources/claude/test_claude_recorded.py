@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from outlines import read_all, reader_of, work_at
+from outlines import read_all, reader_of, usage_in, work_at
 from project import SHARED
 from session_outline.model.session import Exchange, Todo
 from session_outline.sources.claude.entry import ClaudeEntry
@@ -87,7 +87,7 @@ def test_an_agent_opens_with_its_edits(store, index, task, changed):
     _, agent = works_in(store)[index].family()
     assert agent.turn.prompt == task
     assert [edit.path for call in agent.calls for edit in call.edits] == [f"/home/dev/shop/{changed}"]
-    assert agent.usage.output_tokens > 0
+    assert usage_in(agent).output_tokens > 0
 
 
 def test_the_last_list_is_the_one_that_claude_code_stored():

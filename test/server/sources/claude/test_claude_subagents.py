@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from outlines import read_all, steps, work_at
+from outlines import read_all, steps, usage_in, usage_of, work_at
 from session_outline.model.changes import edits_of
 from session_outline.model.jobs import finish
 from session_outline.model.session import Exchange
@@ -43,7 +43,7 @@ def edited(work):
 
 
 def output_tokens(work):
-    return sum(member.usage.output_tokens for member in work.family())
+    return sum(usage_in(member).output_tokens for member in work.family())
 
 
 def launch(parent, **arguments):
@@ -76,7 +76,7 @@ def test_work_goes_on_after_typed_words(machine):
     type_to(child, "Thanks").say("Welcome.").save()
     work = work_at(machine.reader(), 0)
     assert edited(work) == ["a.py", "b.py", "c.py"]
-    assert work.calls[0].subagent.usage.output_tokens == 30
+    assert usage_in(work.calls[0].subagent).output_tokens == 30
     assert [answer.text for answer in work.calls[0].subagent.turn.answers] == ["Second.", "Welcome."]
 
 
@@ -102,7 +102,7 @@ def test_later_work_counts_once_in_the_turn_that_asked_for_it(machine, tool, arg
     works = {index: work_at(reader, index) for index in (first_opened, 1 - first_opened)}
     assert edited(works[0]) == ["a.py"]
     assert edited(works[1]) == ["b.py"]
-    assert output_tokens(works[0]) + output_tokens(works[1]) == reader.usage().output_tokens
+    assert output_tokens(works[0]) + output_tokens(works[1]) == usage_of(reader).output_tokens
     assert finish(reader.exchanges()).by_turn == {works[1].turn.key: works[1].exchanges}
     assert [hit["turn"] for hit in machine.json("search", "--file", "b.py")] == [2]
 

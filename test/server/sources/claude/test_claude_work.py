@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from outlines import reader_of, steps, turns, work_at
+from outlines import reader_of, steps, turns, usage_in, usage_of, work_at
 from session_outline.model.changes import changes
 from session_outline.model.errors import UnreadableError
 from session_outline.model.session import Question, Todo
@@ -104,7 +104,7 @@ def test_a_response_on_several_lines_counts_once_from_its_last():
     )
     reader = reader_of(transcript.system("turn_duration", durationMs=1500))
     work = work_at(reader, 0)
-    assert reader.usage() == work.usage == Usage(110, 50, 100, 0)
+    assert usage_of(reader) == usage_in(work) == Usage(110, 50, 100, 0)
     assert (work.seconds, work.models) == (1.5, ["claude-test"])
 
 
@@ -133,7 +133,7 @@ def test_a_subagent_nests_under_its_call_with_its_edits_and_tokens(machine, layo
     nested = work_at(reader, 0).calls[0].subagent
     assert (nested.turn.prompt, nested.turn.answer, steps(nested)[0][::2]) == ("Fix a.py", "Fixed.", ("Edit", "ok"))
     assert (reader.outline.turns[0].answer, files(work_at(reader, 0))) == ("Done.", [("a.py", 1, 1)])
-    assert reader.usage().output_tokens == (10 if "resume" in layout else 20)
+    assert usage_of(reader).output_tokens == (10 if "resume" in layout else 20)
 
 
 def test_parallel_inline_subagents_are_told_apart():

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from outlines import pairs, reader_of, rewound, steps, turns, work_at
+from outlines import pairs, reader_of, rewound, steps, turns, usage_in, usage_of, work_at
 from rollout import PATCH, Rollout, new_id, pack, zstd
 from session_outline import read_session
 from session_outline.model.changes import changes
@@ -91,7 +91,7 @@ def test_in_code_mode_events_stand_for_the_script_even_when_they_land_late(machi
 def test_running_totals_count_only_when_they_change(rollout):
     rollout.user("One").spent(10, 10).spent(10, 10).done().user("Two").spent(10, 99).spent(25, 15)
     reader = reader_of(rollout.event("token_count", info=None))
-    assert (reader.usage(), work_at(reader, 1).usage) == (Usage(25), Usage(15))
+    assert (usage_of(reader), usage_in(work_at(reader, 1))) == (Usage(25), Usage(15))
 
 
 def test_a_legacy_backtrack_and_what_a_fork_inherits_of_it(machine):
@@ -165,7 +165,7 @@ def test_a_child_is_nested_and_not_listed(machine):
     reader = machine.reader()
     nested = work_at(reader, 0).calls[0].subagent
     assert (machine.ids(), nested.turn.prompt, nested.turn.answer) == ([parent.id], "Check it", "Fine.")
-    assert (len(changes(work_at(reader, 0), CWD)), reader.usage().output_tokens) == (2, 7)
+    assert (len(changes(work_at(reader, 0), CWD)), usage_of(reader).output_tokens) == (2, 7)
 
 
 def test_a_reviews_findings_are_not_the_previous_prompts_answer(rollout):
@@ -194,4 +194,4 @@ def test_a_file_saved_again_with_a_stray_line_and_numbers_in_other_forms(machine
     usage = {"input_tokens": 5.0, "output_tokens": "7"}
     rollout = Rollout(machine.codex).turn("A", "a").line("token_usage_record", {"usage": usage}).save()
     rollout.path.write_bytes(b"\xef\xbb\xbf# exported\r\n" + bytes(rollout).replace(b"\n", b"\r\n"))
-    assert (pairs(machine.reader().outline), machine.reader().usage()) == ([("A", "a")], Usage(5, 7))
+    assert (pairs(machine.reader().outline), usage_of(machine.reader())) == ([("A", "a")], Usage(5, 7))

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from outlines import reader_of, steps, work_at
+from outlines import reader_of, steps, usage_of, work_at
 from rollout import PATCH, Rollout
 from session_outline.model.usage import Usage
 
@@ -92,7 +92,7 @@ def test_history_that_children_copied_counts_once(machine):
         parent.spawn(machine.codex, task, copied=True).user(task).spent(100, 100).spent(107, 7).say(task.lower()).save()
     parent.save()
     reader = machine.reader()
-    assert reader.usage() == Usage(121)
+    assert usage_of(reader) == Usage(121)
     assert [call.subagent.turn.answer for call in work_at(reader, 1).calls] == ["a", "b", "c"]
 
 

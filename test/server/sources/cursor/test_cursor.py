@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from composer import Composer, Database, message, user_folder_here, write_transcript
-from outlines import pairs, steps, work_at
+from outlines import pairs, steps, usage_of, work_at
 from session_outline import read_session
 from session_outline.model.changes import changes
 from session_outline.sources.cursor.links import path_of
@@ -88,7 +88,7 @@ def test_bubbles_become_turns_and_work(machine, database):
     database.put(f"bubbleId:{composer.id}:leftover", {"type": 1, "text": "Edited away"})
     reader = machine.reader()
     work = work_at(reader, 0)
-    assert (pairs(reader.outline), reader.outline.title, reader.usage()[:2]) == ([("Go", "Done")], "Named", (9, 3))
+    assert (pairs(reader.outline), reader.outline.title, usage_of(reader)[:2]) == ([("Go", "Done")], "Named", (9, 3))
     assert [outcome for _, _, outcome in steps(work)] == ["ok", "refused", "ok", "ok", "failed"]
     assert [(change.path, change.added, change.removed) for change in changes(work, CWD)] == [
         (path_to("a.py"), 2, 1),
@@ -191,7 +191,7 @@ def test_a_transcript_file(machine):
     )
     reader = machine.reader()
     work = work_at(reader, 0)
-    assert (machine.ids(), pairs(reader.outline), reader.usage()) == (["c1"], [("Go", "Done")], None)
+    assert (machine.ids(), pairs(reader.outline), usage_of(reader)) == (["c1"], [("Go", "Done")], None)
     assert (steps(work)[0], work.calls[1].subagent.turn.answer) == (
         ("Write", path_to("a.md"), "unrecorded"),
         "ChangeCursor",

@@ -49,7 +49,14 @@ def open_once(store, truth):
 
 
 def newest(bench):
-    columns = "Session", "Newest rows", "And the last one's details", "All rows", "Node parses it", "Newest rows against Node"
+    columns = (
+        "Session",
+        "Newest rows",
+        "And the last one's details",
+        "All rows",
+        "Node parses it",
+        "Newest rows against Node",
+    )
     table("Choosing a session, until the sidecar emits its rows", *columns)
     sessions = {name: bench.session(name) for name in ("200 MB", "2 GB", "17,000 short turns", "few huge lines")}
     for name, (store, truth) in (sessions | {"200 MB of Codex": codex_session(bench)}).items():

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 from ..model.errors import ReplacedError
 from ..model.jobs import Job
 from ..model.matcher import Matcher
+from ..model.records import Record
 from ..model.session import Call, ChangeCursor, Outline, Turn, Work
 from ..sources import recognise
 from ..sources.formats.jsonl import lines_of
@@ -149,6 +150,17 @@ class OpenSession:
                 return work
         raise ReplacedError("the transcript keeps being replaced")
 
+    def works(self, keys: list[str]) -> Job[list[Work]]:
+        """As `work` for turns that are wanted once. Raises `ReplacedError` if the turns move meanwhile."""
+        yield from self.read()
+        restarts, works = self.restarts, []
+        for key in keys:
+            works.append((yield from self._reader.checked_work(self.index_of(key))).snapshot())
+        yield from self.read()
+        if self.restarts != restarts:
+            raise ReplacedError("the transcript changed while it was being read")
+        return works
+
     def _watch(self, key: str, work: Work, transcript_stamp: object) -> None:
         stamps = {path: stamp for member in work.family() for path, stamp in member.side_files.items()}
         if self._path and transcript_stamp and any(call.outcome == "pending" for call in work.calls):
@@ -158,6 +170,10 @@ class OpenSession:
     def may_have_edited(self, key: str, name: str = "", since: int = 0) -> Job[bool]:
         """A quick test of a turn, for a file of that name or for any. Its part before `since` has been ruled out."""
         return self._reader.may_have_edited(self.index_of(key), name, since)
+
+    def works_with_only(self, calls: set[str], records: list[Record]) -> Job[dict[str, Work | None] | None]:
+        """See `Reader.works_with_only`."""
+        return self._reader.works_with_only(calls, records)
 
     def turns_with_todos(self) -> Job[list[str]]:
         """The keys of the turns that may have changed the to-do list, by a quick test."""

@@ -7,6 +7,7 @@ from ..model.errors import ReplacedError, UnreadableError
 from ..model.jobs import Job, in_one_slice
 from ..model.matcher import texts_of, texts_on_screen
 from ..model.paths import has_name
+from ..model.records import Record
 from ..model.screen_text import answer_on_screen
 from ..model.session import Call, Exchange, Outline, Turn, Work
 from ..system.ending import NeedsWholeError
@@ -98,6 +99,15 @@ class Reader(ABC):
         turn = self.outline.turns[index]
         is_touched = any(not name or has_name(path, name) for path in turn.touched)
         return in_one_slice(lambda: is_touched or turn.delegates)
+
+    def works_with_only(self, calls: set[str], records: list[Record]) -> Job[dict[str, Work | None] | None]:
+        """By key, the turns that made some edits, each as work with only those calls, without reading its lines.
+
+        `calls` are their ids, and `records` those that `Traces` led to. A turn has None if it must be loaded after
+        all, and the result is None if the records do not tell which turns made them.
+        """
+        del calls, records
+        return in_one_slice(lambda: None)
 
     def exchanges(self) -> Job[Exchanges]:
         """The words typed to subagents. It is asked of every session that is searched, and must be cheap."""

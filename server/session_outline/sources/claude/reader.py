@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from ...model.jobs import Job, finish
 from ...model.lazy import lazy_module
+from ...model.records import Record
 from ...model.session import Call, Work
 from ...system.ending import Ending
 from ...system.files import stamp_at
@@ -115,6 +116,11 @@ class ClaudeReader(LineReader[ClaudeParser, "ClaudeWorkParser"]):
         if (yield from super().may_have_edited(index, name, since)):
             return True
         return (yield from self._loader.may_hold_shell_edit(index, name, since))
+
+    def works_with_only(self, calls: set[str], records: list[Record]) -> Job[dict[str, Work | None] | None]:
+        from .edit_calls import works_with_only  # Only blame needs it.
+
+        return works_with_only(self, calls, records)
 
     def output(self, call: Call) -> str:
         return self.files.spilled(call.spill) if call.spill and self.files else call.output

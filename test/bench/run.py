@@ -23,6 +23,7 @@ from scaling_claude import subagents
 from scaling_codex import codex_scaling
 from sources import discovery, growth
 from stores import MB, Generator, cached
+from usage import usage
 
 SESSIONS = {
     "2 MB": ("usual", 2 * MB, 0),
@@ -77,7 +78,21 @@ def editor(bench):
 
 
 def main():
-    usual = (outlines, bundled, newest, lists, searches, live, hold_ups, events, board, changes, editor, discovery)
+    usual = (
+        outlines,
+        bundled,
+        newest,
+        lists,
+        searches,
+        live,
+        hold_ups,
+        events,
+        board,
+        changes,
+        usage,
+        editor,
+        discovery,
+    )
     parts = {part.__name__: part for part in (*usual, growth, subagents, codex_scaling, masking)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; default: all")

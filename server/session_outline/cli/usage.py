@@ -11,12 +11,20 @@ from ..sessions.usage import UsageCount
 from .lookup import catalogue_of
 from .output import print_json, warn
 
+_WORTH_SHARING = 200 << 20
+"""Bytes that take longer to count than a worker does to start."""
+
 
 def run(options: Namespace) -> None:
     catalogue, renderer = catalogue_of(options), TextRenderer(options.reveal)
     listings = {listing.id: listing for listing in catalogue.refresh()}
     count = UsageCount(options.since)
-    finish(count.add(listings.values()))
+    if sum(listing.stamp.size for listing in count.recent(listings.values())) > _WORTH_SHARING:
+        from .workers import map_on_cores
+
+        finish(count.add(listings.values(), map_on_cores))
+    else:
+        finish(count.add(listings.values()))
     for trouble in [*catalogue.troubles, *count.troubles]:
         warn(trouble)
     report = count.report()

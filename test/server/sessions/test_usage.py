@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 import time
 from datetime import UTC, datetime
 
@@ -14,7 +15,7 @@ from session_outline import Sessions, Tally
 from session_outline.model.cost import tally_of
 from session_outline.model.usage import Response
 from spending import SONNET, respond
-from transcript import BLOG, CWD, Transcript
+from transcript import BLOG, CWD, START, Transcript
 
 MILLION = 1_000_000
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="there is no ../shared")
@@ -108,6 +109,17 @@ def test_a_history_that_is_written_again_much_later_counts_once(machine):
     transcript.records += transcript.records[:10]
     machine.put(transcript)
     assert Sessions(CWD)[transcript.id].usage.output_tokens == 9000
+
+
+def test_other_cores_give_the_same_report(machine):
+    for number in range(60):
+        origin = machine.put(respond(Transcript(start=START + number * 9000).user("Go"), output=number))
+    machine.put(respond(fork_of(origin), output=1000))
+    Rollout(machine.codex).user("Go").spent(10, 10).save()
+    script = "import sys; from session_outline.cli import main, usage; usage._WORTH_SHARING = 0; sys.exit(main())"
+    shared = machine.run("usage", command=[sys.executable, "-c", script])
+    assert (shared.stdout, shared.stderr) == (machine.run("usage").stdout, "")
+    assert "2.8k" in shared.stdout
 
 
 @posix_only(reason="Windows does not take a zone's name from TZ")

@@ -2,10 +2,8 @@
 
 import re
 
-from ..render.markdown import parse
-
 _HIGHEST, _LOWEST = 3, 6
-_MAY_HAVE_HEADING = re.compile(r"#|^[ \t>]*+[=-]++[ \t]*+$", re.MULTILINE)
+_MAY_HAVE_HEADING = re.compile(r"(?<![^\s>])#{1,6}+(?!\S)|^[ \t>]*+[=-]++[ \t]*+$", re.MULTILINE)
 _HTML_HEADING = re.compile(r"<(/?)h([1-6])>")
 
 
@@ -19,6 +17,8 @@ def lowered_in_markdown(text: str) -> str:
     """All else in the text stays as it was written."""
     if not _MAY_HAVE_HEADING.search(text):
         return text
+    from ..render.markdown import parse  # Slow to import, and many documents never need it.
+
     tokens, lines = parse(text), text.split("\n")
     headings = [
         (token, tokens[index + 1].content) for index, token in enumerate(tokens) if token.type == "heading_open"

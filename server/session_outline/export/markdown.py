@@ -5,25 +5,14 @@ from collections.abc import Iterable, Iterator
 
 from ..model.session import Call, Turn
 from ..render.facts import OUTCOMES, target_of
-from ..render.markdown import WEB, OverBudgetError, parse, parse_leniently
 from .document import Document, Heading
-from .headings import lowered_in_markdown
+from .inert import made_inert
 
 # An underscore inside a word has no meaning, and names are easier to read with it bare.
 _PUNCTUATION = re.compile(r"[\\`*\[\]<>&#|~$]|(?<![^\W_])_|_(?![^\W_])")
 _LONGEST_DELIMITER = 16
 """Some viewers do not take a very long run of backticks for the start of code."""
 _LIST_OR_UNDERLINE = re.compile(r"[-+=]|\d{1,9}[.)]")
-_ACTIVE = re.compile(
-    r"""
-    (?P<keep> \\. | (?P<ticks>`++) [^\n]{0,1000}? (?<!`)(?P=ticks)(?!`) )  # Escaped already, or a span of code
-    | <                                                                    # HTML
-    | !(?=\[)                                                              # An image
-    | (?<=\]) \( (?!https?://)                                             # A link to anything but the web
-    | (?<=\]) :                                                            # The definition of a link
-    """,
-    re.VERBOSE,
-)
 
 
 class MarkdownDocument(Document):
@@ -52,10 +41,7 @@ class MarkdownDocument(Document):
 
     def markdown(self, text: str) -> str:
         shown = self.renderer.text(text)
-        try:
-            safe = _made_inert(shown)
-        except OverBudgetError:
-            safe = None
+        safe = made_inert(shown)
         return self.verbatim(shown) if safe is None else safe.rstrip("\n") + "\n\n"
 
     def verbatim(self, text: str) -> str:
@@ -123,33 +109,3 @@ def _escaped_line(line: str) -> str:
         last = marker.end() - 1
         return f"{line[:last]}\\{line[last:]}"
     return line
-
-
-def _made_inert(text: str) -> str | None:
-    """The text with as few changes as will do, or None if escaping is not enough."""
-    as_written = lowered_in_markdown(text)
-    if _is_inert(as_written):
-        return as_written
-    defused = lowered_in_markdown(_defused(text))
-    return defused if _is_inert(defused) else None
-
-
-def _defused(text: str) -> str:
-    """Escape what would become HTML, an image or a link to anything but the web, outside code."""
-    blocks = [token.map for token in parse(text) if token.type in ("fence", "code_block") and token.map]
-    code = {number for start, end in blocks for number in range(start, end)}
-    return "\n".join(
-        line if number in code else _ACTIVE.sub(lambda match: match["keep"] or "\\" + match[0], line)
-        for number, line in enumerate(text.split("\n"))
-    )
-
-
-def _is_inert(text: str) -> bool:
-    """Whether a lenient viewer would find nothing active in it, and no open fence to swallow what follows."""
-    blocks = parse_leniently(text + "\n\n---")
-    for token in (*blocks, *(child for block in blocks for child in block.children or ())):
-        if token.type in ("html_block", "html_inline", "image", "definition"):  # A definition reaches other turns.
-            return False
-        if token.type == "link_open" and not WEB.match(str(token.attrs["href"])):
-            return False
-    return blocks[-1].type == "hr"

@@ -19,7 +19,8 @@ with atheris.instrument_imports(include=["session_outline", "markdown_it"]):
     from repository import compact
     from rollout import PATCH, Rollout
     from session_outline.export.document import Export, Options
-    from session_outline.export.markdown import MarkdownDocument, _is_inert
+    from session_outline.export.inert import is_inert
+    from session_outline.export.markdown import MarkdownDocument
     from session_outline.model.changes import changes
     from session_outline.model.errors import UnreadableError
     from session_outline.model.jobs import finish
@@ -87,7 +88,7 @@ def renderer(data):
     shown = TextRenderer(query=text[:3], is_file=lambda _: True)
     assert_inert(shown.marked(shown.markdown(text)))
     with suppress(OverBudgetError):
-        assert _is_inert(MarkdownDocument(Export(Outline(), None, "", Options())).markdown(text))
+        assert is_inert(MarkdownDocument(Export(Outline(), None, "", Options())).markdown(text))
 
 
 def line_seeds():

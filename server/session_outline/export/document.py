@@ -33,8 +33,8 @@ class Options(NamedTuple):
 
 class Export(NamedTuple):
     outline: Outline
-    work: Callable[[str], Work]
-    """By the turn's key."""
+    work: Callable[[int], Work]
+    """By the turn's index."""
     agent: str
     options: Options
     track: Callable[[list[int]], Iterable[int]] = iter
@@ -159,7 +159,7 @@ class Document(ABC):
 
     def _turn(self, index: int) -> Iterator[str]:
         cwd, heading = self.export.outline.cwd, self._heading(index)
-        work = self.export.work(self.export.outline.turns[index].key)
+        work = self.export.work(index)
         yield self.heading(heading)
         if about := self._about(work):
             yield self.note(" · ".join(about))

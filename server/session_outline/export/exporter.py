@@ -30,8 +30,16 @@ class Exporter:
         """The document, piece by piece. Raises `ReplacedError` if the transcript is replaced on the way."""
         snapshot = self._run(SessionSnapshot.of(self._session, self._options.only))
 
-        def work(key: str) -> Work:
-            return self._run(snapshot.work(key))
+        loaded: dict[str, Work] = {}
+
+        def work(index: int) -> Work:
+            key = snapshot.outline.turns[index].key
+            if self._options.only is not None:
+                return self._run(snapshot.work(key))
+            if key not in loaded:
+                loaded.clear()
+                loaded.update(self._run(snapshot.works_from(index)))
+            return loaded[key]
 
         export = Export(snapshot.outline, work, self._agent, self._options, self._track, self._output, snapshot.skipped)
         if self._options.format == "md":

@@ -1,5 +1,6 @@
 """One version of a session's transcript, so that no document is a mix of two."""
 
+from contextlib import suppress
 from typing import NamedTuple, Protocol, TypeVar
 
 from ..model.errors import ReplacedError
@@ -10,6 +11,7 @@ from ..sessions.open_session import OpenSession
 T = TypeVar("T")
 TRIES = 3
 """How often a document is begun, if its transcript is replaced on the way."""
+_AHEAD, _AHEAD_SIZE = 16, 256 << 10
 _REPLACED = "the transcript was replaced during the export; try again"
 
 
@@ -33,6 +35,16 @@ class SessionSnapshot(NamedTuple):
         if needed is not None:
             session.index_of(needed)
         return cls(session, outline.snapshot(), session.restarts, session.skipped)
+
+    def works_from(self, index: int) -> Job[dict[str, Work]]:
+        """By key, that of a turn and of a few short ones after it, which costs less than one by one."""
+        first, *later = self.outline.turns[index : index + _AHEAD]
+        keys = [first.key, *(turn.key for turn in later if turn.end - first.start < _AHEAD_SIZE)]
+        with suppress(ReplacedError):
+            works = yield from self.session.works(keys)
+            if self.session.restarts == self.restarts:
+                return dict(zip(keys, works, strict=True))
+        return {first.key: (yield from self.work(first.key))}
 
     def work(self, key: str) -> Job[Work]:
         """Raises `ReplacedError` if the transcript is another by now."""

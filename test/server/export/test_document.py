@@ -40,8 +40,7 @@ def work_of(*calls, prompt="Go", answer="Done", segments=None, key="one", **more
 def page(kind, *works, compactions=(), **options):
     """As HTML. Markdown goes through a viewer that allows everything."""
     outline = Outline([work.turn for work in works], list(compactions), title="Title")
-    by_key = {work.turn.key: work for work in works}
-    export = Export(outline, by_key.__getitem__, "Agent", Options(kind, **options))
+    export = Export(outline, works.__getitem__, "Agent", Options(kind, **options))
     if kind == "html":
         return "".join(HtmlDocument(export).write()).partition("<main>")[2]
     viewer = MarkdownIt("commonmark")

@@ -18,8 +18,6 @@ from .spelling import bare, blurred
 
 class _Result(NamedTuple):
     sides: tuple[str, str]
-    left: str
-    """The file after the last edit, with all that others did to it."""
     existed: bool
     exists: bool
     whole: bool
@@ -133,7 +131,7 @@ class FileChange:
             return text is None and self.deleted
         if self.incomplete:
             return None
-        known, now = split_lines(self._result.left), split_lines(text)
+        known, now = split_lines(self._left), split_lines(text)
         if not self.numbered:
             rest = "".join(blurred(line, Doubt.ENDING) for line in now)
             return all(bare(line) in rest for line in known if line != GAP)
@@ -161,10 +159,17 @@ class FileChange:
         sides = shown(before, replay), shown(after, replay)
         if replay.lacks_lines and before == after:
             sides = GAP, GAP
-        left = shown(as_left(replay), replay) if interleaved else sides[1]
         return _Result(
-            sides, left, replay.existed, replay.exists, whole, replay.weave.numbered, replay.lacks_lines, interleaved
+            sides, replay.existed, replay.exists, whole, replay.weave.numbered, replay.lacks_lines, interleaved
         )
+
+    @cached_property
+    def _left(self) -> str:
+        """The file after the last edit, with all that others did to it."""
+        if not self.interleaved:
+            return self.sides[1]
+        replay = self.replay()
+        return shown(as_left(replay), replay)
 
     @cached_property
     def _counts(self) -> tuple[int, int]:

@@ -113,9 +113,10 @@ def _spellings(replay: Replay, today: Sequence[str]) -> dict[Line, str]:
 
 def _with_tabs(lines: list[Line], samples: list[str]) -> dict[Line, str]:
     doubtful = {line: line.text for line in lines if line.doubt == Doubt.TABS and line.text}
-    if not doubtful:
+    sure = [*samples, *_texts(line for line in lines if line not in doubtful)] if doubtful else []
+    if "\t" not in "".join(sure):
         return {}
-    indentation = Indentation([*samples, *_texts(line for line in lines if line not in doubtful)])
+    indentation = Indentation(sure)
     return {line: indentation.restored(text) for line, text in doubtful.items() if text.startswith("  ")}
 
 

@@ -29,10 +29,11 @@ _OTHER_WORDS = set(
 
 def generated_keys(scan: Scan) -> Iterator[Span]:
     text, last_key = scan.text, -_NEARBY
+    unlike_words, escapes = compiled(_UNLIKE_WORDS), compiled(_ESCAPE)
     for start, end in scan.long_words():
-        if end - start < _LONGEST_PATH and not compiled(_UNLIKE_WORDS).search(text, start, end):
+        if end - start < _LONGEST_PATH and not unlike_words.search(text, start, end):
             continue
-        if escape := compiled(_ESCAPE).match(text, max(0, start - 1)):
+        if escape := escapes.match(text, max(0, start - 1)):
             start = escape.end()
         if spans := list(_known(text, start, end)):
             last_key = end
@@ -82,16 +83,20 @@ def _is_name_or_path(body: str) -> bool:
 def _unknown(text: str, start: int, end: int, after_key: bool) -> Span | None:
     """A random word is a key if the words before it say so. Without them, only if it is like no hash and no id."""
     match = compiled(_CANDIDATE).fullmatch(text, start, end)
-    if not match or not _may_be_key(match[1]):
+    if not match:
         return None
     value, at = match[1], match.start(1)
+    is_assigned = compiled(r"[:=][ \"']{0,3}\Z").search(text, max(0, at - 4), at)
+    is_weak = value.islower() or value.isupper() or len(value) < 20
+    if (is_weak and not is_assigned) or not _may_be_key(value):
+        return None
     line = text[max(0, at - _NEARBY) : at].rpartition("\n")[2]
     words = words_of(line)
     if _OTHER_WORDS.intersection(words[-4:]) or text[end : end + 1] in ("(", "\\"):
         return None
-    if _SERVICES.intersection(words[-3:]) and compiled(r"[:=][ \"']{0,3}$").search(line):
+    if _SERVICES.intersection(words[-3:]) and is_assigned:
         return match.span(1)
-    if value.islower() or value.isupper() or len(value) < 20:
+    if is_weak:
         return None
     is_introduced = _KEY_WORDS.intersection(words[-8:]) and compiled(r"\w[:,]? [`*\"']{0,2}$").search(line)
     if after_key or is_introduced or (compiled(_BARE_KEY).fullmatch(value) and _stands_alone(text, at, end)):

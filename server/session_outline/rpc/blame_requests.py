@@ -2,8 +2,9 @@
 
 from asyncio import gather, to_thread
 
-from ..model.changes import changes
+from ..model.changes import MadeEdit, changes, edits_of
 from ..model.screen_text import answer_on_screen
+from ..model.session import Work
 from ..render.facts import doubts, prompt_line
 from ..render.text import TextRenderer
 from ..sessions.blame import Author, authors
@@ -32,14 +33,7 @@ async def _author_info(service: Service, author: Author) -> wire.AuthorInfo:
 
     def describe() -> wire.AuthorInfo:
         renderer = TextRenderer()
-        places = (
-            index
-            for index, change in enumerate(changes(work, listing.summary.cwd))
-            if any(
-                (edit.subagent, edit.call, edit.edit.path) == (made.subagent, made.call, made.edit.path)
-                for edit in change.edits
-            )
-        )
+        file, call = _place_in(work, made, listing.summary.cwd)
         return wire.AuthorInfo(
             session=listing.id,
             agent=listing.source.label,
@@ -49,9 +43,20 @@ async def _author_info(service: Service, author: Author) -> wire.AuthorInfo:
             prompt=prompt_line(turn, renderer, _LINE),
             time=millis(made.time or turn.time) or None,
             said=renderer.line(answer_on_screen(renderer.text(made.said or "")), _LINE),
-            call=[*made.subagent, made.call],
-            file=next(places, None),
+            call=[*made.subagent, call],
+            file=file,
             notes=doubts(made),
         )
 
     return await to_thread(describe)
+
+
+def _place_in(work: Work, made: MadeEdit, cwd: str | None) -> tuple[int | None, int]:
+    """The indexes of an edit's file among the turn's changes, and of its call among all of the turn's."""
+
+    def is_it(other: MadeEdit) -> bool:
+        is_alike = (other.edit.path, other.edit.replacements) == (made.edit.path, made.edit.replacements)
+        return is_alike and (other.subagent, other.at) == (made.subagent, made.at)
+
+    files = (index for index, change in enumerate(changes(work, cwd)) if any(map(is_it, change.edits)))
+    return next(files, None), next(filter(is_it, edits_of(work, cwd)), made).call

@@ -19,7 +19,7 @@ from ..model.paths import comparable, file_name
 from ..model.session import Turn
 from .catalogue import Listing, SourceCatalogue
 from .edit_log import EditLog, are_same
-from .edit_traces import EditTraces, may_still_change
+from .edit_traces import EditRecords, EditTraces, may_still_change
 from .hits import forms_of, spellings
 
 _KEPT_NAMES = 16
@@ -36,7 +36,7 @@ class Author(NamedTuple):
     turn: Turn
     """Its `key`, `prompt`, `time` and `rewound`. It has no segments."""
     made: MadeEdit
-    """The call's place (`subagent`, `call`), its `time`, what was `said` before it, and the recorded `edit.path`."""
+    """The call's place (`subagent`, `at`), its `time`, what was `said` before it, and the recorded `edit.path`."""
 
 
 class Finding(NamedTuple):
@@ -112,7 +112,7 @@ class Blame:
                     continue
                 session = known.sessions.setdefault(listing.id, _Session(EditLog(name)))
                 if session.stamp != listing.stamp or may_still_change(listing):
-                    yield from _read(session, listing)
+                    yield from _read(session, listing, known.traces.take_records(listing))
             except Exception as error:
                 troubles.append(f"session {listing.id}: {describe(error)}")
                 continue
@@ -121,9 +121,9 @@ class Blame:
         return found
 
 
-def _read(known: _Session, listing: Listing) -> Job[None]:
+def _read(known: _Session, listing: Listing, found: EditRecords | None) -> Job[None]:
     session = listing.open(keep=listing.running)
-    edits = yield from known.log.read(session)
+    edits = yield from known.log.read_only(session, found) if found else known.log.read(session)
     outline = session.outline
     by_path: dict[str, list[MadeEdit]] = {}
     for made in edits:

@@ -1,6 +1,7 @@
 """A session's edits, kept up to date at the cost of what is new."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 from weakref import ref
 
@@ -9,6 +10,7 @@ from ..model.errors import ReplacedError
 from ..model.jobs import Job
 from ..model.paths import has_name
 from ..model.session import Turn, Work
+from .edit_traces import EditRecords
 from .open_session import LATE_RESULTS, OpenSession, are_unchanged
 
 _TRIES = 3
@@ -43,6 +45,22 @@ class EditLog:
             except ReplacedError:
                 continue
         raise ReplacedError("the transcript keeps being replaced")
+
+    def read_only(self, session: OpenSession, found: EditRecords) -> Job[list[MadeEdit]]:
+        """As `read` at a fraction of its cost, where the records that were found tell enough. Nothing is kept.
+
+        An edit's `call` may then count only the calls that edited the file.
+        """
+        with suppress(ReplacedError):
+            outline = yield from session.read()
+            version = session.restarts, outline.rewrites
+            works = yield from session.works_with_only(*found)
+            edits: list[MadeEdit] = []
+            for key, work in (works or {}).items():
+                edits += filter(self._is_wanted, edits_of(work or (yield from session.work(key)), outline.cwd))
+            if works is not None and version == (session.restarts, session.outline.rewrites):
+                return in_order(edits)
+        return (yield from self.read(session))
 
     def _read(self, session: OpenSession) -> Job[list[MadeEdit]]:
         outline = yield from session.read()

@@ -2,16 +2,27 @@
 
 import time
 from itertools import chain
+from typing import NamedTuple
 
 from ..model.damage import records_in
 from ..model.edits import Edit, Written
 from ..model.errors import UnreadableError
 from ..model.jobs import Job
 from ..model.paths import has_name
+from ..model.records import Record
 from ..system.raw_search import Clue, RawSearch, lines_with
 from .catalogue import Listing
 
 _QUIET = 3600.0
+_KEPT_SIZE = 8 << 20
+
+
+class EditRecords(NamedTuple):
+    """All of a session's records that show an edit of a file of some name."""
+
+    calls: set[str]
+    """The ids of those edits' calls."""
+    records: list[Record]
 
 
 class EditTraces:
@@ -22,6 +33,7 @@ class EditTraces:
         self._search = RawSearch()
         self._known: dict[str, tuple[object, bool]] = {}
         self._written: dict[str, tuple[object, Written | None]] = {}
+        self._last: tuple[Listing, EditRecords] | None = None
 
     def are_in(self, listing: Listing) -> Job[bool]:
         """False only if the session has no such edit."""
@@ -42,24 +54,39 @@ class EditTraces:
             self._written[listing.id] = listing.stamp, written
         return written.may_hold(cores, joined) if written else (yield from self.are_in(listing))
 
+    def take_records(self, listing: Listing) -> EditRecords | None:
+        """Those that `may_have_written` has just parsed, unless they were too many to keep."""
+        last, self._last = self._last, None
+        return last[1] if last and last[0] is listing else None
+
     def _collect(self, listing: Listing) -> Job[Written | None]:
         traces = (yield from listing.entry.edit_traces()) if listing.entry else None
         if traces is None or traces.edits_in is None:
             return None
         clue, calls = Clue.of_name(self._name, traces.marks), dict[object, list[Edit]]()
+        found, size = EditRecords(set(), []), 0
         try:
             for lines in chain.from_iterable(lines_with(path, clue) for path in traces.paths):
+                size += sum(map(len, lines))
                 for _, record in chain.from_iterable(map(records_in, lines)):
                     for call_id, edits in traces.edits_in(record):
                         calls[call_id or len(calls)] = edits
+                        if any(map(self._may_be_of_name, edits)):
+                            found.calls.add(call_id)
+                    if size <= _KEPT_SIZE:
+                        found.records.append(record)
                 yield
         except UnreadableError:
             return None
+        self._last = (listing, found) if size <= _KEPT_SIZE else None
         written = Written()
         for edit in chain.from_iterable(calls.values()):
-            if not edit.path or has_name(edit.path, self._name):
+            if self._may_be_of_name(edit):
                 written.add(edit)
         return written
+
+    def _may_be_of_name(self, edit: Edit) -> bool:
+        return not edit.path or has_name(edit.path, self._name)
 
     def _look(self, listing: Listing) -> Job[bool]:
         if listing.entry is None:

@@ -86,7 +86,7 @@ def _follow_moves(weave: Weave) -> None:
     """After a turn: the lines that it moved or indented keep their authors, though a diff calls them new."""
     added, removed = set(weave.added), set(weave.removed)
     weave.added, weave.removed = [], []
-    if _cores(added).isdisjoint(_cores(removed)):
+    if not any(map(substance, _cores(added) & _cores(removed))):
         return
     old = [
         line
@@ -100,7 +100,7 @@ def _follow_moves(weave: Weave) -> None:
 
 
 def _cores(lines: set[Line]) -> set[str]:
-    return {core_of(line.text) for line in lines if line.text and substance(line.text)}
+    return {core_of(line.text) for line in lines if line.text}
 
 
 def _aligned(known: Lines, text: Lines, whole: bool) -> Iterator[tuple[int, int]]:

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import product
+from itertools import product, starmap
 from typing import NamedTuple
 
 _MAX_TABLE = 1 << 28
@@ -56,12 +56,15 @@ def similar_pairs(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int
         return [(index, index) for index in range(min(len(old), len(new)))]
     from rapidfuzz.distance import Indel  # Slow to import.
 
-    candidates = product(range(len(old)), range(len(new)))
-    pairs: list[tuple[int, int]] = []
-    for left, right in sorted(candidates, key=lambda pair: Indel.normalized_distance(old[pair[0]], new[pair[1]])):
-        if all((left - x) * (right - y) > 0 for x, y in pairs):
-            pairs.append((left, right))
-    return sorted(pairs)
+    distances = list(starmap(Indel.normalized_distance, product(old, new)))
+    pairs = [(-1, -1), (len(old), len(new))]
+    for place in sorted(range(len(distances)), key=distances.__getitem__):
+        left, right = pair = divmod(place, len(new))
+        at = bisect_left(pairs, pair)
+        (left_before, right_before), (left_after, right_after) = pairs[at - 1], pairs[at]
+        if left_before < left < left_after and right_before < right < right_after:
+            pairs.insert(at, pair)
+    return pairs[1:-1]
 
 
 def differences(pairs: list[tuple[int, int]], old_size: int, new_size: int) -> Iterator[Difference]:

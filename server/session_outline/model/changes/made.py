@@ -25,6 +25,8 @@ class MadeEdit(NamedTuple):
     unconfirmed: bool
     """The store has the call, but not its result."""
     rewound: bool
+    at: int = 0
+    """The position of its call. Unlike `call`, it is the same in work that has only some of the calls."""
 
 
 def edits_of(work: Work, cwd: str | None) -> list[MadeEdit]:
@@ -61,6 +63,7 @@ def _edits_under(
                 said=texts[spoken - 1].text if spoken else None,
                 unconfirmed=call.outcome != "ok",
                 rewound=top.turn.rewound,
+                at=call.at,
             )
         if call.subagent:
             yield from _edits_under(top, call.subagent, (*subagent, index), time, cwd)

@@ -104,8 +104,12 @@ def _escaped(text: str) -> str:
 
 def _escaped_line(line: str) -> str:
     """At the start of a line, more characters have a meaning."""
-    line = _escaped(line)
-    if marker := _LIST_OR_UNDERLINE.match(line):
+    return opening_no_block(_escaped(line), _LIST_OR_UNDERLINE)
+
+
+def opening_no_block(line: str, markers: re.Pattern[str]) -> str:
+    """If it starts with one of the markers, that one's last character is escaped."""
+    if marker := markers.match(line):
         last = marker.end() - 1
         return f"{line[:last]}\\{line[last:]}"
     return line

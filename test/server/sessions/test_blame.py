@@ -9,6 +9,7 @@ from session_outline import Sessions
 from session_outline.model.jobs import finish
 from session_outline.sessions.blame import Blame, authors
 from session_outline.sessions.catalogue import Catalogue, Listing
+from session_outline.sessions.open_session import OpenSession
 from session_outline.sources import open_sources
 from session_outline.system.workspace import Workspace
 from transcript import START, Transcript
@@ -129,3 +130,47 @@ def test_the_sidecar_gives_each_line_alone_the_author_that_it_has_in_the_whole_f
     text, sidecar = editor.read("a.js") + MINE, machine.sidecar(editor.folder)
     replies = [sidecar.ask("blame", path=str(editor.folder / "a.js"), text=text, line=line) for line in range(9)]
     assert [reply["author"] and reply["author"]["number"] for reply in replies] == [None] * 3 + [1] * 3 + [None] * 3
+
+
+def edits_found(editor, text):
+    """With a text, the edits come from their own records where that is possible."""
+    [finding] = finish(blame_of(editor.folder).find(str(editor.folder / "a.js"), text=text)).found
+    return [made._replace(call=None) for made in finding.history.edits]
+
+
+def test_no_turn_is_loaded_where_the_records_of_the_edits_tell_all(editor, monkeypatch):
+    editor.prompt("More").transcript.bash("cat a.js", TAX).say("Next.")
+    editor.write("b.js", "see a.js\n").edit("a.js", "RATE", "VAT").write("a.js", TAX + MINE).save()
+    from_whole_turns = edits_found(editor, None)
+    monkeypatch.delattr(OpenSession, "work")
+    assert edits_found(editor, TAX) == from_whole_turns
+
+
+def fail(editor):
+    arguments = {"file_path": str(editor.folder / "a.js"), "old_string": "absent", "new_string": MINE}
+    editor.transcript.call("Edit", arguments).result("String not found.", error=True)
+
+
+def write_history_again(editor):
+    editor.transcript.records += list(editor.transcript.records)
+
+
+def delegate(editor):
+    with editor.acting_as(editor.start_subagent()):
+        editor.edit("a.js", "first", "second")
+
+
+@pytest.mark.parametrize("act", [fail, write_history_again, delegate, lambda editor: editor.shell({"a.js": TAX})])
+def test_the_edits_are_the_same_where_their_records_do_not_tell_all(editor, act):
+    act(editor.prompt("More"))
+    editor.edit("a.js", "RATE", "VAT").save()
+    assert edits_found(editor, TAX) == edits_found(editor, None)
+
+
+def test_the_hover_names_the_call_among_all_of_its_turns(machine, editor):
+    editor.prompt("More").transcript.bash("ls").bash("pwd")
+    editor.write("b.js", OLD).edit("a.js", "total * RATE", "total * VAT_RATE").save()
+    reply = machine.sidecar(editor.folder).ask(
+        "blame", path=str(editor.folder / "a.js"), text=editor.read("a.js"), line=4
+    )
+    assert (reply["author"]["call"], reply["author"]["file"]) == ([3], 1)

@@ -132,7 +132,8 @@ class Editor:
             self.transcript.raw(type="file-history-delta", messageId=self.transcript.last, **delta)
         original = with_lf(before) if len(before or "") <= LARGEST_ORIGINAL else None
         patch = [] if before is None else hunks_of(_for_display(before), _for_display(after))
-        self.maker.result("Done.", details | {"originalFile": original, "structuredPatch": patch})
+        recorded = {"filePath": arguments["file_path"], **details, "originalFile": original, "structuredPatch": patch}
+        self.maker.result("Done.", recorded)
         return self.put(name, after)
 
     def _back_up(self, name):

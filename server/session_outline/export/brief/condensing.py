@@ -18,6 +18,11 @@ _DECORATION = re.compile(
 _FENCE = re.compile(r"(`{3,}|~{3,})[^`]*")
 _HEADING = re.compile(r"#{1,6} +(.+)")
 _RULE = re.compile(r"[-|:*_= ]{3,}")
+_FILLER = re.compile(
+    r"\A(?:Perfect|Excellent|Great|Good|Done|You're (?:absolutely )?right)!(?: 🎉)?\s"
+    r"|\s(?:Here's|Here is|Let me provide(?: you with)?) (?:what|a summary|the summary)[^\n:.]{0,60}:$",
+    re.MULTILINE,
+)
 _STOPS = (":", ".", "!", "?", ";", ",", CUT)
 _BREAKS = (re.compile(r"\n|(?<=\D[.!?]) "), re.compile(" "))
 
@@ -84,6 +89,11 @@ def _undecorated(line: str) -> str:
         return f"{label} ({address})" if address.startswith("http") and address != label else label
 
     return _DECORATION.sub(inside, line)
+
+
+def without_filler(answer: str) -> str:
+    """Agents open with words that would take up most of a short excerpt."""
+    return _FILLER.sub("", answer)
 
 
 def run_together(text: str) -> str:

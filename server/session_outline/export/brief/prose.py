@@ -2,7 +2,7 @@
 
 import re
 
-from ..markdown import code_span
+from ..markdown import code_span, opening_no_block
 from .condensing import CODE_SPAN, LIST_MARK
 
 _CODE_SPAN = re.compile(CODE_SPAN)
@@ -33,11 +33,7 @@ def _escaped(text: str) -> str:
 
 def standalone(text: str) -> str:
     """As `inline`, for the start of a line or of a list's item."""
-    line = inline(text)
-    if marker := _OPENS_BLOCK.match(line):
-        last = marker.end() - 1
-        return f"{line[:last]}\\{line[last:]}"
-    return line
+    return opening_no_block(inline(text), _OPENS_BLOCK)
 
 
 def quoted(text: str) -> list[str]:

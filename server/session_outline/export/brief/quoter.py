@@ -7,7 +7,7 @@ from ...render.plain import one_line
 from ..markdown import code_span
 from ..renderer import DocumentRenderer
 from .budget import BUDGET
-from .condensing import cut, without_layout
+from .condensing import cut, without_filler, without_layout
 
 _NAME = 160
 
@@ -28,12 +28,12 @@ class Quoter:
         return short
 
     def answer(self, markdown: str, limit: int) -> str:
-        """Long blocks of code go first."""
+        """Long blocks of code and filler go first."""
         masked = self._masked(markdown)
         if len(whole := self._without_layout(masked, keeps_long_code=True)) <= limit:
             return whole
         self.has_cut = True
-        return cut(self._without_layout(masked, keeps_long_code=False), limit)
+        return cut(without_filler(self._without_layout(masked, keeps_long_code=False)), limit)
 
     def line(self, text: str, limit: int) -> str:
         """For a title or a name, whose limit is fixed."""

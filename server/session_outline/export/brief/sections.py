@@ -141,7 +141,7 @@ class Sections:
         if not self._most:
             return []
         files = self._story.results(self._reach).files
-        latest = sorted(files, key=lambda change: change.edits[-1].time or 0)[-self._most :]
+        latest = sorted(files, key=lambda change: change.edits[-1].time or 0)[-3 * self._most // 2 :]
         self._leave_out(len(files) - len(latest), "other changed file")
         lines = []
         for change in sorted(latest, key=lambda change: change.path):

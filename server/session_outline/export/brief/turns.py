@@ -15,7 +15,7 @@ _LEAST_PROMPT, _LEAST_ANSWER = 100, 110
 _KEEPS_LINES = 500
 """A longer text is quoted line by line. A shorter one reads well enough as one."""
 _NAMED = 3
-_NOTE = 100
+_REFUSED, _ENDING = 70, 200
 
 
 def turn_item(story: Story, index: int, quoter: Quoter, prompt_room: int, answer_room: int) -> list[str]:
@@ -57,7 +57,7 @@ def _outcome(story: Story, index: int, quoter: Quoter, room: int) -> list[str]:
         lines += _labelled("  - A subagent reported:", quoter.answer(subagent.turn.answer, room), "    ")
     ending = next((segment for segment in reversed(turn.segments) if segment.kind != "thinking"), None)
     if ending and ending.kind in ("error", "interrupted"):
-        lines.append(f"  - {standalone(quoter.line(of_segment(ending).text, 2 * _NOTE))}")
+        lines.append(f"  - {standalone(quoter.line(of_segment(ending).text, _ENDING))}")
     elif ending and ending.kind == "output" and turn.kind == "shell":
         lines += _labelled("  - Output:", quoter.typed(ending.text, room), "    ")
     elif not lines and turn.kind == "prompt":
@@ -76,7 +76,7 @@ def _ends_in_call(work: Work, answers: list[Segment]) -> bool:
 def _mishaps(work: Work, cwd: str | None, quoter: Quoter) -> list[str]:
     """A refusal with words of the user's is among the decisions."""
     cards = cards_of(work, cwd)
-    refused = [card.what for card in cards if isinstance(card, Refusal) and not card.feedback]
+    refused = [quoter.line(card.what, _REFUSED) for card in cards if isinstance(card, Refusal) and not card.feedback]
     failed = [card.agent for card in cards if isinstance(card, FailedSubagent)]
     return [*_naming("Permission refused for", refused, quoter), *_naming("Subagent failed:", failed, quoter)]
 

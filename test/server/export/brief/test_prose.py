@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from session_outline.export.brief.condensing import cut, run_together, without_layout
+from session_outline.export.brief.condensing import cut, run_together, without_filler, without_layout
 from session_outline.export.brief.prose import quoted, standalone
 from viewing import VIEWER, active_parts
 
@@ -49,3 +49,14 @@ def test_lines_that_run_together_stay_apart():
 
 def test_a_cut_is_at_the_end_of_a_sentence_if_one_is_near():
     assert cut("The total is right now. It rounds once, at the end.", 28) == "The total is right now. […]"
+
+
+@pytest.mark.parametrize(
+    ("text", "rest"),
+    [
+        ("Perfect! It rounds once. Here's what I changed:\n- Tax", "It rounds once.\n- Tax"),
+        ("Tests fail! Here is the cause: a race.", "Tests fail! Here is the cause: a race."),
+    ],
+)
+def test_only_filler_is_dropped(text, rest):
+    assert without_filler(text) == rest

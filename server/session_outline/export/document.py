@@ -1,7 +1,7 @@
 """What an export says, in an order and with the nesting that both formats share."""
 
 from abc import ABC, abstractmethod
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from operator import attrgetter
@@ -112,7 +112,7 @@ class Document(ABC):
         only = self.export.options.only
         indexes = [index for index, turn in enumerate(self.export.outline.turns) if only in (None, turn.key)]
         front, front_texts = self._front(indexes), self.renderer.take_seen()
-        drafts = []
+        drafts: deque[_Draft] = deque()
         for section in self._sections(indexes):
             parts = []
             for part in section():
@@ -146,9 +146,10 @@ class Document(ABC):
             yield partial(self._turn, index)
             yield from compactions_before[index + 1]
 
-    def _body(self, drafts: list[_Draft]) -> Iterator[str]:
+    def _body(self, drafts: deque[_Draft]) -> Iterator[str]:
         """A section that repeats a secret is made anew, as markup or a cut may have split the secret in its draft."""
-        for section, parts, texts in drafts:
+        while drafts:
+            section, parts, texts = drafts.popleft()  # Freed all at once, they would hold up every other thread.
             yield from section() if any(map(self.renderer.has_repeat, texts)) else parts
 
     def _compaction(self, compaction: Compaction) -> Iterator[str]:

@@ -72,7 +72,9 @@ export class Routes {
 function asTerminalsSeeIt(machine: Machine): Machine {
   const system = { win32: "windows", darwin: "osx" }[machine.platform as string] ?? "linux";
   const set = vscode.workspace.getConfiguration("terminal.integrated.env").get<Record<string, string | null>>(system);
-  const added = set?.PATH?.replace(/\$\{env:(\w+)\}/g, (_, name: string) => machine.env[name] ?? "");
+  const isPath = (name: string) => (machine.platform === "win32" ? name.toUpperCase() : name) === "PATH";
+  const path = Object.entries(set ?? {}).find(([name]) => isPath(name))?.[1];
+  const added = path?.replace(/\$\{env:(\w+)\}/g, (_, name: string) => machine.env[name] ?? "");
   return { ...machine, env: { PATH: [added, machine.env.PATH].filter(Boolean).join(delimiter) } };
 }
 

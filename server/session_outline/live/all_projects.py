@@ -51,7 +51,8 @@ class AllProjects:
             self._scans.trigger()
         self._running = running
         is_whole = contents.begun is not None and not contents.prefix
-        if is_whole and (self.contents is None or contents.listings != self.contents.listings):
+        known = self.contents
+        if is_whole and (known is None or (known.listings, known.retention) != (contents.listings, contents.retention)):
             self.contents = contents
             self._on_change()
 

@@ -27,6 +27,8 @@ def expiry_mark(listing: Listing, now: float) -> str | None:
     if when is None or when - now >= SOON:
         return None
     days = math.floor((when - now) / DAY)
+    if days < 0:
+        return "due for deletion"
     if days < 1:
         return "expires within a day"
     return "expires in 1 day" if days == 1 else f"expires in {days} days"

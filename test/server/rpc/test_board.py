@@ -164,7 +164,7 @@ def test_sessions_with_under_a_week_left_are_marked_and_told_of_once(machine):
     age(Rollout(machine.codex).turn("Codex", "Kept").save(), 29)
     sidecar = open_board(machine.sidecar())
     marks = {title: text.split(" · ")[:-1] for title, text in descriptions(sidecar).items()}
-    assert marks == {"Safe": [], "Soon": ["expires in 3 days"], "Overdue": ["expires within a day"], "Codex": []}
+    assert marks == {"Safe": [], "Soon": ["expires in 3 days"], "Overdue": ["due for deletion"], "Codex": []}
     assert groups(sidecar)["Earlier"]["description"] == "4 · 2 expiring"
     machine.session("Another")
     sidecar.until(lambda: "Another" in descriptions(sidecar))

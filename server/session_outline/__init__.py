@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .library import (
         ChangedFile,
         LineAuthor,
+        SearchHit,
         Session,
         Sessions,
         Tally,
@@ -38,6 +39,7 @@ __all__ = [
     "ChangedFile",
     "Commit",
     "LineAuthor",
+    "SearchHit",
     "Session",
     "Sessions",
     "Tally",

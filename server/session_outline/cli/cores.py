@@ -1,69 +1,89 @@
-"""Running one job on many sessions, on several cores."""
+"""Going through many sessions, with a progress bar, and on several cores where that pays."""
 
-import gc
-import multiprocessing
 import os
-import signal
 import sys
-import threading
-from argparse import Namespace
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor
-from typing import TypeVar
+from contextlib import ExitStack, suppress
+from typing import BinaryIO, NoReturn, TypeVar
 
-from ..sessions.catalogue import Listing
-from .lookup import catalogue_of
+from ..sessions.listing import Listing
+from .lookup import is_much
+from .output import with_progress
 
 T = TypeVar("T")
 _MOST_WORKERS = 4
-_AT_A_TIME = 4
-_listings: dict[tuple[str, str], Listing] = {}
-"""In a worker. A listing holds its source and readers, so each worker makes its own."""
+_WORTH_SPREADING = 50 << 20
 
 
-def spread(job: Callable[[Listing], Iterable[T]], listings: list[Listing], options: Namespace) -> Iterator[Iterable[T]]:
-    """As `map(job, listings)`, but a None among a job's results may be left out."""
-    batches = [listings[at : at + _AT_A_TIME] for at in range(0, len(listings), _AT_A_TIME)]
-    workers = min(os.cpu_count() or 1, _MOST_WORKERS)
-    context = multiprocessing.get_context("spawn")
-    collector_threshold, _, _ = gc.get_threshold()
-    # An abrupt end would leave the pool's semaphores behind, and Python would print a warning of it.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    with ProcessPoolExecutor(workers, context, _start, (options, collector_threshold)) as pool:
-        try:
-            # Workers inherit this, so that Ctrl-C reaches only the command itself.
-            handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-            futures = deque(pool.submit(_run, job, list(map(_key, batch))) for batch in batches)
-            signal.signal(signal.SIGINT, handler)
-            for batch in batches:
-                for listing, result in zip(batch, futures.popleft().result(), strict=True):
-                    yield job(listing) if result is None else result
-        finally:
-            for worker in multiprocessing.active_children():
-                worker.kill()
+def map_sessions(label: str, job: Callable[[Listing], Iterable[T]], listings: list[Listing]) -> Iterator[Iterable[T]]:
+    """As `map(job, listings)`, but a None among a job's results may be left out, and its other effects may be lost."""
+    with ExitStack() as stack:
+        pipes = _start_workers(job, listings, stack)
+        for index, listing in enumerate(with_progress(listings, label, is_much(listings))):
+            results: list[T] | None = _next_results(pipes[index % len(pipes)]) if pipes else None
+            yield job(listing) if results is None else results
 
 
-def _key(listing: Listing) -> tuple[str, str]:
-    return listing.source.agent, listing.id
+def _next_results(pipe: BinaryIO) -> list[T] | None:
+    """None if the worker has ended early."""
+    import pickle
 
-
-def _start(options: Namespace, threshold: int) -> None:
-    gc.set_threshold(threshold)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    _listings.update((_key(listing), listing) for listing in catalogue_of(options).refresh())
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _run(job: Callable[[Listing], Iterable[T]], keys: list[tuple[str, str]]) -> list[list[T] | None]:
-    """None for a session that this worker did not find, as when its store was locked."""
-    results: list[list[T] | None] = []
-    for key in keys:
-        listing = _listings.get(key)
-        results.append(None if listing is None else [result for result in job(listing) if result is not None])
+    try:
+        results: list[T] = pickle.load(pipe)
+    except (EOFError, pickle.UnpicklingError):
+        return None
     return results
+
+
+if sys.platform == "linux":
+
+    def _start_workers(
+        job: Callable[[Listing], Iterable[T]], listings: list[Listing], stack: ExitStack
+    ) -> list[BinaryIO]:
+        """Each takes every nth session. A fork has the listings already, and is ready in a few milliseconds."""
+        sizes = [listing.stamp.size for listing in listings]
+        count = min(len(os.sched_getaffinity(0)), _MOST_WORKERS)
+        if count == 1 or sum(sizes) - max(sizes, default=0) < _WORTH_SPREADING:
+            return []
+        pipes: list[BinaryIO] = []
+        for first in range(count):
+            reading, writing = os.pipe()
+            pipes.append(stack.enter_context(os.fdopen(reading, "rb")))
+            with os.fdopen(writing, "wb") as output:
+                try:
+                    pid = os.fork()
+                except OSError:
+                    continue  # Its pipe is empty, so its share is done here.
+                if pid == 0:
+                    _work(job, listings[first::count], output, pipes)
+            stack.callback(_end, pid)
+        return pipes
+
+    def _work(
+        job: Callable[[Listing], Iterable[T]], share: list[Listing], output: BinaryIO, inherited: list[BinaryIO]
+    ) -> NoReturn:
+        try:
+            import pickle
+
+            for pipe in inherited:
+                pipe.close()  # So that a write fails once the command has gone.
+            for listing in share:
+                pickle.dump([result for result in job(listing) if result is not None], output)
+                output.flush()
+        finally:
+            os._exit(0)
+
+    def _end(pid: int) -> None:
+        import signal
+
+        with suppress(ProcessLookupError, ChildProcessError):
+            os.kill(pid, signal.SIGKILL)
+            os.waitpid(pid, 0)
+
+else:
+
+    def _start_workers(
+        _job: Callable[[Listing], Iterable[T]], _listings: list[Listing], _stack: ExitStack
+    ) -> list[BinaryIO]:
+        """Elsewhere a worker must start Python and list the sessions anew, which takes as long as it would save."""
+        return []

@@ -5,19 +5,20 @@ import time
 from argparse import Namespace
 
 from ..model.jobs import finish
-from ..render.plain import local_time
-from ..render.text import TextRenderer
-from ..sessions.catalogue import Listing, with_exact_title
+from ..model.session import Summary
+from ..render.plain import clean, local_time, one_line
+from ..render.text import TITLE, TextRenderer
 from ..sessions.expiry import expires_at, expiry_mark
-from .lookup import is_much, sessions
-from .output import iso, print_json, warn, with_progress
+from ..sessions.listing import Listing, with_exact_title
+from .cores import map_sessions
+from .lookup import sessions
+from .output import iso, print_json, warn
 
 _LONGEST_NOTES = 5000
 
 
 def run(options: Namespace) -> None:
-    found, renderer = sessions(options), TextRenderer(options.reveal)
-    listings = [finish(with_exact_title(listing)) for listing in with_progress(found, "Reading titles", is_much(found))]
+    listings, renderer = _with_exact_titles(sessions(options)), TextRenderer(options.reveal)
     if options.json:
         print_json([_as_json(listing, renderer) for listing in listings])
         return
@@ -30,6 +31,14 @@ def run(options: Namespace) -> None:
         print_sessions(rows)
     else:
         print("\n".join("\t".join(row) for row in rows))
+
+
+def _with_exact_titles(listings: list[Listing]) -> list[Listing]:
+    def exact_summary(listing: Listing) -> list[Summary]:
+        return [finish(with_exact_title(listing)).summary]
+
+    summaries = map_sessions("Reading titles", exact_summary, listings)
+    return [listing._replace(summary=summary) for listing, [summary] in zip(listings, summaries, strict=True)]
 
 
 def _as_json(listing: Listing, renderer: TextRenderer) -> dict[str, object]:
@@ -53,17 +62,17 @@ def _as_json(listing: Listing, renderer: TextRenderer) -> dict[str, object]:
 
 def _as_row(listing: Listing, renderer: TextRenderer, all_projects: bool) -> list[str]:
     summary = listing.summary
-    cells = [listing.id, local_time(summary.last_active), listing.source.agent, _status(listing)]
-    cells.append(summary.title or "(no prompt yet)")
-    return [*map(renderer.line, cells), renderer.line(_notes(listing, all_projects), _LONGEST_NOTES)]
+    ours = [one_line(clean(listing.id), TITLE), local_time(summary.last_active), listing.source.agent]
+    title, notes = summary.title or "(no prompt yet)", _notes(listing, all_projects)
+    return [*ours, _status(listing, renderer), renderer.line(title), renderer.line(notes, _LONGEST_NOTES)]
 
 
-def _status(listing: Listing) -> str:
+def _status(listing: Listing, renderer: TextRenderer) -> str:
     run = listing.live
     if run is None or not run.waiting_for:
         return listing.status
     _, time_of_day = local_time(run.since).split()
-    return f"waiting: {run.waiting_for} since {time_of_day}"
+    return renderer.line(f"waiting: {run.waiting_for} since {time_of_day}")
 
 
 def _notes(listing: Listing, all_projects: bool) -> str:

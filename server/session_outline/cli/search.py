@@ -3,24 +3,25 @@
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from typing import TYPE_CHECKING
 
-from ..model.changes import FileChange
-from ..model.changes.patch import unified_diff
 from ..model.matcher import Matcher
 from ..model.paths import join
-from ..render.facts import change_size, doubts
 from ..render.plain import local_time
 from ..render.text import TextRenderer
-from ..sessions.catalogue import Listing
-from ..sessions.hits import Hit, Query, Trouble, spellings
+from ..sessions.hits import Hit
+from ..sessions.listing import Listing
+from ..sessions.query import Query
 from ..sessions.recall import Recalled
-from ..sessions.search import Found, Results, Search
-from .lookup import catalogue_of, is_much
-from .output import iso, print_json, warn, with_progress
+from ..sessions.search import Found, Search, best_first
+from ..sessions.spellings import spellings
+from .cores import map_sessions
+from .lookup import catalogue_of
+from .output import iso, print_json, warn
 
-_WORTH_SPREADING, _WORTH_SPREADING_WITH_TOOLS = 500 << 20, 80 << 20
+if TYPE_CHECKING:
+    from ..model.changes import FileChange
 
 
 def run(options: Namespace) -> None:
@@ -31,14 +32,12 @@ def run(options: Namespace) -> None:
             [_as_json(*hit, renderer) if isinstance(hit, Found) else _input_as_json(hit, renderer) for hit in hits]
         )
         return
-    found = False
     for hit in hits:
-        found = True
         if isinstance(hit, Found):
             _print(*hit, renderer)
         else:
             _print_input(hit, renderer)
-    if not found:
+    if not hits:
         warn("nothing found" if options.all else "nothing found; --all looks in every project")
 
 
@@ -51,7 +50,7 @@ def _query(arguments: list[str]) -> str:
 
 def _print(listing: Listing, hit: Hit, renderer: TextRenderer) -> None:
     about = [renderer.line(listing.id), str(hit.turn_index + 1), local_time(hit.time or listing.summary.last_active)]
-    snippet = renderer.snippet(hit.text)
+    snippet = renderer.snippet(hit.text, place=hit.place)
     diff = _diff(hit.change, renderer) if hit.change else ""
     if sys.stdout.isatty():
         from .terminal import print_hit
@@ -75,43 +74,24 @@ def _print_input(recalled: Recalled, renderer: TextRenderer) -> None:
         print(*about, snippet, sep="\t")
 
 
-def _hits(options: Namespace, matcher: Matcher) -> Iterator[Found | Recalled]:
+def _hits(options: Namespace, matcher: Matcher) -> list[Found | Recalled]:
+    """Best first, and then newest."""
     catalogue, paths = catalogue_of(options), None
     if options.file:
         path = join(catalogue.workspace.folders[0], os.path.expanduser(options.file))
         paths = spellings(path, catalogue.workspace)
     search = Search(Query(matcher, options.tools, paths), catalogue.by_source, options.since)
-    for event in search.run(catalogue.by_source, mapper=partial(_map_sessions, options)):
-        if isinstance(event, Found | Recalled):
-            yield event
-        elif isinstance(event, Trouble):
-            warn(event.message)
-
-
-def _map_sessions(options: Namespace, job: Callable[[Listing], Results], listings: list[Listing]) -> Iterator[Results]:
-    """As `map`, with a progress bar, and on several cores where that pays."""
-    results: Iterable[Results] = map(job, listings)
-    if _is_worth_spreading(listings, options.tools):
-        from .cores import spread
-
-        results = spread(job, listings, options)
-    for _, found in zip(with_progress(listings, "Searching", is_much(listings)), results, strict=True):
-        yield found
-
-
-def _is_worth_spreading(listings: list[Listing], tools: bool) -> bool:
-    """Starting workers takes a quarter of a second, and the largest session still falls to one of them."""
-    sizes = [listing.stamp.size for listing in listings]
-    beside_largest = sum(sizes) - max(sizes, default=0)
-    least = _WORTH_SPREADING_WITH_TOOLS if tools else _WORTH_SPREADING
-    return (os.cpu_count() or 1) > 1 and beside_largest > least
+    hits, troubles = best_first(search.run(catalogue.by_source, mapper=partial(map_sessions, "Searching")))
+    for trouble in troubles:
+        warn(trouble)
+    return hits
 
 
 def _as_json(listing: Listing, hit: Hit, renderer: TextRenderer) -> dict[str, object]:
     found: dict[str, object] = {
         "session": listing.id,
         "turn": hit.turn_index + 1,
-        "snippet": renderer.snippet(hit.text),
+        "snippet": renderer.snippet(hit.text, place=hit.place),
         "agent": listing.source.agent,
         "title": renderer.line(hit.title),
         "time": iso(hit.time),
@@ -136,7 +116,10 @@ def _input_as_json(recalled: Recalled, renderer: TextRenderer) -> dict[str, obje
     }
 
 
-def _diff(change: FileChange, renderer: TextRenderer) -> str:
+def _diff(change: "FileChange", renderer: TextRenderer) -> str:
+    from ..model.changes.patch import unified_diff  # Slow to import, and a search for words never needs it.
+    from ..render.facts import change_size, doubts
+
     path, hunks = renderer.line(change.path, 1000), unified_diff(*map(renderer.text, change.sides))
     notes = [] if hunks and not (change.incomplete or doubts(change)) else [f"\\ {change_size(change)}"]
     return "\n".join([f"--- {path}", f"+++ {path}", *notes, *hunks.splitlines()])

@@ -93,7 +93,7 @@ class Session:
         self.branches: list[str] = list(outline.branches)
         self.turns: list[Turn] = []
         for turn in outline.turns:
-            made = Turn._make((turn.prompt, turn.kind, turn.answer, turn.rewound, _datetime(turn.time)))
+            made = Turn._make((turn.prompt, turn.kind, turn.answer, turn.rewound, as_datetime(turn.time)))
             made._session, made._key = session, turn.key
             self.turns.append(made)
         self.problems: dict[str, int] = outline.problems
@@ -132,11 +132,11 @@ class Session:
 
     @property
     def start(self) -> datetime | None:
-        return _datetime(self._span[0]) if self._span else None
+        return as_datetime(self._span[0]) if self._span else None
 
     @property
     def end(self) -> datetime | None:
-        return _datetime(self._span[1]) if self._span else None
+        return as_datetime(self._span[1]) if self._span else None
 
     @cached_property
     def ended_mid_turn(self) -> bool:
@@ -182,5 +182,5 @@ def parse_session(records: Iterable[object]) -> Session:
     return Session(None, *open_records(records))
 
 
-def _datetime(seconds: float | None) -> datetime | None:
+def as_datetime(seconds: float | None) -> datetime | None:
     return None if seconds is None else datetime.fromtimestamp(seconds, UTC)

@@ -19,6 +19,7 @@ from ..sessions.usage import UsageCount
 from ..sources import AGENTS, open_sources
 from ..sources.interface import Entry
 from ..system.workspace import Workspace
+from .search import SearchHit, search_in
 from .session import Session, StrPath
 
 if TYPE_CHECKING:
@@ -119,6 +120,15 @@ class Sessions(Mapping[str, Session]):
             for line, author in enumerate(authors, 1)
         ]
 
+    def search(self, query: str, *, tools: bool = False, limit: int | None = None) -> list[SearchHit]:
+        """The turns that have all the words, best first and then newest. With `limit`, only that many.
+
+        `tools` also looks in the input and output of tools, and in all that subagents did.
+        """
+        hits, troubles = search_in(self._catalogue, query, tools, limit, self._admits)
+        self._warn_of(troubles, stacklevel=3)
+        return hits
+
     @cached_property
     def _blames(self) -> list["blaming.Blame"]:
         return [blaming.Blame(catalogue) for catalogue in self._catalogue.by_source]
@@ -175,8 +185,10 @@ class Sessions(Mapping[str, Session]):
                 warnings.warn(trouble, UnreadableWarning, stacklevel=stacklevel)
 
     def _is_wanted(self, listing: Listing) -> bool:
-        cwd = listing.summary.cwd or ""
-        if self._since_days is not None and listing.summary.last_active < time.time() - self._since_days * 86400:
+        return self._admits(listing.summary.cwd or "", listing.summary.last_active)
+
+    def _admits(self, cwd: str, last_active: float) -> bool:
+        if self._since_days is not None and last_active < time.time() - self._since_days * 86400:
             return False
         if any(is_within(comparable(cwd), folder) for folder in self._skipped_folders):
             return False

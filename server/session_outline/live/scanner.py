@@ -33,6 +33,7 @@ _FIRST_FOLDERS = 3
 """How many of a source's own folders come before those of subagents, when there are too many to watch."""
 _SIDE_FOLDERS = 3
 _MOST_POLLED = 200
+_AFTER_A_SEARCH = 0.5
 
 
 class Shown(NamedTuple):
@@ -57,7 +58,7 @@ class Scanner:
         self.catalogue = SourceCatalogue(source, workspace)
         self.all_projects = self.catalogue.for_all_projects()
         self.blame = Blame(self.catalogue)
-        self.search_texts = SearchTexts()
+        self.search_texts = SearchTexts(self._plan_keeping_texts)
         self.contents = Contents()
         """Its statuses may be newer than those of the catalogue, whose scans can be far apart."""
         self.ready = asyncio.Event()
@@ -78,9 +79,12 @@ class Scanner:
         self._scans = Throttle(self._scan, _COOLDOWN)
         self._polls = Throttle(self._poll, 0.0)
         self._status_checks = Throttle(self._check_statuses, _STATUS_COOLDOWN)
+        self._text_keeping = Throttle(self._keep_texts, 0.0)
+        self._passed_over_at = 0.0
         self._scans.trigger()
 
     def close(self) -> None:
+        self._text_keeping.close()
         self._scans.close()
         self._polls.close()
         self._quick_look.close()
@@ -119,6 +123,17 @@ class Scanner:
     def _pass_event_to_loop(self) -> None:
         with suppress(RuntimeError):  # The loop has closed. An exception here would end the observer.
             self._loop.call_soon_threadsafe(self._take_event)
+
+    def _plan_keeping_texts(self) -> None:
+        """It is called on the thread, by a search that is under way."""
+        self._passed_over_at = time.monotonic()
+        with suppress(RuntimeError):  # The loop has closed.
+            self._loop.call_soon_threadsafe(self._text_keeping.trigger)
+
+    async def _keep_texts(self) -> None:
+        while (wait := self._passed_over_at + _AFTER_A_SEARCH - time.monotonic()) > 0:
+            await asyncio.sleep(wait)
+        await self.thread.run(self.search_texts.catch_up())
 
     def _take_event(self) -> None:
         self._on_file_event(self.source)

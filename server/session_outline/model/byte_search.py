@@ -1,4 +1,4 @@
-"""`bytes.find` and `bytes.rfind`, many times faster where StringZilla is at hand."""
+"""`bytes.find` and its kin, many times faster where StringZilla is at hand."""
 
 from collections.abc import Callable
 from functools import partial
@@ -21,7 +21,23 @@ except ImportError:  # The VSIX has no build of it for this interpreter.
 
 
 def uncased_finder(data: bytes, needle: bytes) -> Callable[[int, int], int]:
-    """Finds an ASCII needle in any case, between a start and an end."""
+    """Finds a needle in any case, between a start and an end. Unless `knows_unicode`, the needle must be ASCII."""
     if _find_uncased:
         return partial(_find_uncased, data, needle)
     return partial(data.lower().find, needle.lower())
+
+
+def knows_unicode() -> bool:
+    """Whether case is folded in full, as from ß to ss, and the functions below can be used."""
+    return _find_uncased is not None
+
+
+def translate(data: bytes, table: bytes) -> bytes:
+    translated: bytes = stringzilla.translate(data, table)
+    return translated
+
+
+def find_decomposed(data: bytes, start: int, end: int) -> int:
+    """The first character that may keep UTF-8 from being in NFC, or -1."""
+    offset: int | None = stringzilla.utf8_find_denormalized(stringzilla.Str(data)[start:end], "NFC")
+    return -1 if offset is None else start + offset

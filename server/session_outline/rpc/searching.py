@@ -12,9 +12,10 @@ from ..model.jobs import Job, in_one_slice
 from ..model.matcher import Matcher
 from ..render.plain import clean
 from ..render.text import TextRenderer
-from ..sessions.hits import Query, Trouble, spellings
+from ..sessions.query import Query, Trouble
 from ..sessions.recall import Recalled
 from ..sessions.search import Event, Found, Progress, Search
+from ..sessions.spellings import spellings
 from .file_views import notes_on
 from .protocol import HitInfo, Hits, InputParams, PlaceInfo, Searched, SearchParams
 from .rows import label, millis

@@ -1,22 +1,20 @@
 """The best hit of a query in one turn."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from ..model.changes import FileChange, changes
-from ..model.errors import ReplacedError, UnreadableError, describe
+from ..model.errors import UnreadableError
 from ..model.jobs import Job, finish
-from ..model.matcher import SEPARATOR, Fit, Matcher, fold, texts_of
-from ..model.paths import comparable, join, relative
+from ..model.matcher import Fit, Matcher, fold
 from ..model.places import Place, Text, Voice, conversation_of, work_of
 from ..model.screen_text import without_escapes
 from ..model.session import Call, Exchange, Turn, Work
-from ..system.workspace import Workspace
-from .catalogue import Listing
-from .edit_traces import EditTraces
 from .open_session import OpenSession
-from .search_texts import SearchTexts
+from .spellings import forms_of as forms_of
+from .spellings import spellings as spellings
+
+if TYPE_CHECKING:
+    from ..model.changes import FileChange
 
 
 class Rank(NamedTuple):
@@ -45,7 +43,7 @@ class Hit(NamedTuple):
     """The whole text in which the match lies, as written, so that it can be masked before it is cut."""
     rank: Rank = BEST
     place: Place = Place("prompt")
-    change: FileChange | None = None
+    change: "FileChange | None" = None
     file: int | None = None
     """The place of `change` among the turn's changes."""
 
@@ -133,81 +131,3 @@ def _folded(matcher: Matcher, text: Text) -> tuple[str, list[str]]:
         if len(more := matcher.terms_in(written)) > len(found):
             return written, more
     return folded, found
-
-
-class Query(NamedTuple):
-    matcher: Matcher
-    tools: bool = False
-    """Also look in the input and output of tools, and in all that subagents did."""
-    paths: set[str] | None = None
-    """Only turns that changed the file that has these `spellings`."""
-
-
-class Trouble(NamedTuple):
-    """Something could not be searched."""
-
-    message: str
-
-
-def hits_in(query: Query, _kept: SearchTexts | None, listing: Listing) -> Iterator[Hit | Trouble | None]:
-    """Last turn first, with None after each slice."""
-    if listing.entry is None:
-        return
-    try:
-        if query.paths:
-            yield from _file_hits(listing, query.matcher, query.paths)
-        elif query.matcher:
-            yield from _word_hits(listing, query)
-    except Exception as error:
-        yield Trouble(f"session {listing.id}: {describe(error)}")
-
-
-def _word_hits(listing: Listing, query: Query) -> Iterator[Hit | None]:
-    session = listing.open(keep=False)
-    outline = (yield from session.read()).snapshot()
-    exchanges = yield from session.exchanges()
-    for index, turn in reversed(list(enumerate(outline.turns))):
-        with suppress(ReplacedError):
-            if query.tools:
-                match = yield from best_in_work(query.matcher, session, (yield from session.work(turn.key)))
-            else:
-                match = best_in_turn(query.matcher, turn, exchanges.by_turn.get(turn.key, ()))
-            if match is None and index == 0:
-                match = best_in_title(query.matcher, outline.title)
-            yield Hit.of(match, outline.name, index, turn) if match else None
-
-
-def _file_hits(listing: Listing, matcher: Matcher, paths: set[str]) -> Iterator[Hit | None]:
-    name = min(paths).rpartition("/")[2]
-    if not (yield from EditTraces(name).are_in(listing)):
-        return
-    session = listing.open(keep=False)
-    outline = (yield from session.read()).snapshot()
-    texts_in = (yield from session.exchanges()).texts_with if matcher else texts_of
-    for index, turn in reversed(list(enumerate(outline.turns))):
-        yield None
-        if matcher and not matcher.holds_all(fold(SEPARATOR.join(texts_in(turn)))):
-            continue
-        with suppress(ReplacedError):
-            if not (yield from session.may_have_edited(turn.key, name)):
-                continue
-            work = yield from session.work(turn.key)
-            for file, change in enumerate(changes(work, outline.cwd)):
-                if paths & forms_of(change.path, outline.cwd, listing):
-                    yield Hit(outline.name, index, turn.key, turn.time, turn.prompt, change=change, file=file)
-
-
-def forms_of(path: str, recorded_cwd: str | None, listing: Listing) -> set[str]:
-    """A recorded path, to compare with `spellings`. Its session may be from a machine with the project elsewhere."""
-    return {comparable(path), comparable(join(listing.summary.cwd, relative(path, recorded_cwd)))}
-
-
-def spellings(path: str, workspace: Workspace) -> set[str]:
-    """A file's path, and its paths in the workspace's worktrees and former places."""
-    paths = {path}
-    for folder in workspace.folders:
-        twins = [root.path for root in Workspace([folder], workspace.previous).roots]
-        # The longest root comes first, so a file in a worktree inside the folder is taken as that worktree's.
-        below = next((inside for root in twins if (inside := relative(path, root)) != path), None)
-        paths |= {join(root, below) for root in twins} if below else set()
-    return set(map(comparable, paths))

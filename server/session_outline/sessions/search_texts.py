@@ -1,22 +1,29 @@
-"""The text that search looks through, kept in memory from one search to the next."""
+"""A session's conversation as search looks through it, and keeping that in memory from one search to the next."""
 
+from array import array
 from bisect import bisect_right
-from itertools import accumulate
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from ..model.byte_search import find
+from ..model.errors import UnreadableError
 from ..model.jobs import Job
-from ..model.matcher import SEPARATOR, Matcher, fold
+from ..model.places import Place, Text, Voice, conversation_of
+from ..model.session import Outline
+from ..model.sieve import Word
 from ..sources.interface import Entry
+from ..sources.reader import Exchanges
 from ..system.files import Stamp
-from .catalogue import Listing
-from .open_session import are_unchanged
+from .listing import Listing
+from .open_session import OpenSession, are_unchanged
 
-MAX_KEPT = 64 << 20
-"""Bytes of text kept for one source. Sessions past it are read again each time."""
+MAX_KEPT = 192 << 20
+"""Bytes of text kept for one source. Sessions past it are tested on their files each time."""
 _OVERHEAD = 200
 """Bytes for each turn and each side file."""
+_PAGE = 256 << 10
 
 
 class TurnName(NamedTuple):
@@ -24,39 +31,82 @@ class TurnName(NamedTuple):
     time: float | None
 
 
-class SessionText(NamedTuple):
-    """A session's turns end to end, as written and as folded. Turn `n` lies between ends `n` and `n + 1`."""
+class _Page(NamedTuple):
+    """Some turns' texts end to end, as written. Few enough for one slice."""
 
+    first: int
+    """The index of its first turn."""
+    written: bytes
+    ends: "array[int]"
+    """Where each turn ends."""
+
+
+Layout = tuple[tuple[Place, Voice], ...]
+_SEPARATOR = b"\n\xff\n"
+"""No UTF-8 has it."""
+
+
+class SessionText(NamedTuple):
     name: str
     title: str | None
     turns: list[TurnName]
-    written: bytes
-    written_ends: list[int]
-    folded: bytes
-    folded_ends: list[int]
+    layouts: list[Layout]
+    """What each turn's texts are."""
+    pages: list[_Page]
     side_files: dict[str, object]
     """Where the user may type more while the transcript stays as it is."""
 
     @property
     def size(self) -> int:
-        return len(self.written) + len(self.folded) + _OVERHEAD * (len(self.turns) + len(self.side_files))
+        return sum(len(page.written) for page in self.pages) + _OVERHEAD * (len(self.turns) + len(self.side_files))
 
-    def texts(self, index: int) -> list[str]:
-        return self.written[self.written_ends[index] : self.written_ends[index + 1]].decode().split(SEPARATOR)
+    def texts(self, index: int, last: Voice) -> Iterator[Text]:
+        """As `conversation_of` gave them, as far as a voice."""
+        first, written, ends = self.pages[bisect_right(self.pages, index, key=lambda page: page.first) - 1]
+        start = ends[index - first - 1] if index > first else 0
+        for place, voice in self.layouts[index]:
+            if voice > last:
+                return
+            stop = written.index(b"\xff", start) - 1
+            yield Text(written[start:stop].decode(), place, voice)
+            start = stop + len(_SEPARATOR)
 
-    def matching(self, matcher: Matcher) -> Job[list[int]]:
-        """The turns that have every term."""
-        first, *others = [term.encode() for term in matcher.terms]
-        folded, ends = self.folded, self.folded_ends
-        indexes = []
-        at = 0
-        while (at := find(folded, first, at)) >= 0:
-            index = bisect_right(ends, at) - 1
-            at = ends[index + 1]
-            if all(find(folded, term, ends[index], at) >= 0 for term in others):
-                indexes.append(index)
+    def turns_with(self, word: Word) -> Job[set[int]]:
+        """Those that may have it."""
+        found: set[int] = set()
+        for first, written, ends in self.pages:
+            found.update(first + bisect_right(ends, start) for start, _ in word.lines_in(written, len(written)))
             yield
-        return indexes
+        return found
+
+
+def text_of(outline: Outline, exchanges: Exchanges) -> Job[SessionText]:
+    text = SessionText(outline.name, outline.title, [], [], [], exchanges.side_files)
+    written, ends = bytearray(), array("Q")
+    for count, turn in enumerate(outline.turns, 1):
+        texts = list(conversation_of(turn, exchanges.by_turn.get(turn.key, ())))
+        text.turns.append(TurnName(turn.key, turn.time))
+        text.layouts.append(_shared(tuple([item[1:] for item in texts])))
+        for item in texts:
+            written += item.written.encode(errors="replace")
+            written += _SEPARATOR
+        ends.append(len(written))
+        if len(written) > _PAGE or count == len(outline.turns):
+            text.pages.append(_Page(count - len(ends), bytes(written), ends))
+            written, ends = bytearray(), array("Q")
+        yield
+    return text
+
+
+@lru_cache(maxsize=4096)
+def _shared(layout: Layout) -> Layout:
+    """One object for all that are equal."""
+    return layout
+
+
+def read_text(session: OpenSession) -> Job[SessionText]:
+    outline = (yield from session.read()).snapshot()
+    return (yield from text_of(outline, (yield from session.exchanges())))
 
 
 class _Kept(NamedTuple):
@@ -69,52 +119,53 @@ class _Kept(NamedTuple):
 class SearchTexts:
     """Those of one source, and so used from one thread."""
 
-    def __init__(self, limit: int = MAX_KEPT) -> None:
-        self._limit = limit
+    def __init__(self, on_passed_over: Callable[[], None], limit: int = MAX_KEPT) -> None:
+        """`on_passed_over` is called when there is work for `catch_up`."""
+        self._on_passed_over, self._limit = on_passed_over, limit
         self._kept: WeakKeyDictionary[Entry, _Kept] = WeakKeyDictionary()
+        self._passed_over: dict[str, Listing] = {}
+        self._is_full = False
         self.size = 0
 
     def recount(self) -> None:
         """Give back the room of sessions that are gone."""
-        self.size = sum(kept.text.size for kept in self._kept.values())
+        before, self.size = self.size, sum(kept.text.size for kept in self._kept.values())
+        self._is_full &= self.size >= before
 
-    def of(self, listing: Listing, entry: Entry) -> Job[SessionText]:
-        known = self._kept.get(entry)
-        is_same = known and known.stamp == listing.stamp and known.title == listing.summary.title
-        if known and is_same and (yield from are_unchanged(known.text.side_files)):
-            return known.text
+    def known(self, listing: Listing) -> Job[SessionText | None]:
+        """If it is kept and still true."""
+        kept = self._kept.get(listing.entry) if listing.entry else None
+        if kept is None or kept.stamp != listing.stamp or kept.title != listing.summary.title:
+            return None
+        return kept.text if (yield from are_unchanged(kept.text.side_files)) else None
+
+    def read(self, listing: Listing) -> Job[SessionText]:
         # A session that changed since the last search is live: keep it open, to read only what is new.
-        text = yield from read_text(listing, keep=known is not None)
+        entry = listing.entry
+        text = yield from read_text(listing.open(keep=entry in self._kept))
+        assert entry
         if old := self._kept.pop(entry, None):
             self.size -= old.text.size
         if self.size + text.size <= self._limit:
             self._kept[entry] = _Kept(listing.stamp, listing.summary.title, text)
             self.size += text.size
+        else:
+            self._is_full = True
         return text
 
+    def pass_over(self, listing: Listing) -> None:
+        """A search had no need to read it, and the next would be quicker if it were kept."""
+        if not self._is_full:
+            self._passed_over[listing.id] = listing
+            self._on_passed_over()
 
-def read_text(listing: Listing, keep: bool = False) -> Job[SessionText]:
-    session = listing.open(keep)
-    outline = (yield from session.read()).snapshot()
-    exchanges = yield from session.exchanges()
-    turns, written, folded = [], [], []
-    for turn in outline.turns:
-        text = SEPARATOR.join(exchanges.texts_with(turn)) + SEPARATOR
-        turns.append(TurnName(turn.key, turn.time))
-        written.append(text.encode())
-        folded.append(fold(text).encode())
-        yield
-    return SessionText(
-        name=outline.name,
-        title=outline.title,
-        turns=turns,
-        written=b"".join(written),
-        written_ends=_ends(written),
-        folded=b"".join(folded),
-        folded_ends=_ends(folded),
-        side_files=exchanges.side_files,
-    )
-
-
-def _ends(texts: list[bytes]) -> list[int]:
-    return list(accumulate(map(len, texts), initial=0))
+    def catch_up(self) -> Job[None]:
+        """Read what searches passed over, for as long as there is room."""
+        while self._passed_over and not self._is_full:
+            id, listing = next(iter(self._passed_over.items()))
+            with suppress(UnreadableError):  # The next search says so.
+                if not (yield from self.known(listing)):
+                    yield from self.read(listing)
+            self._passed_over.pop(id, None)
+            yield
+        self._passed_over.clear()

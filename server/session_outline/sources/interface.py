@@ -7,18 +7,21 @@ should hear of are `UnreadableError`, and cost only the session at hand.
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from ..model.edits import Edit
 from ..model.jobs import Job, in_one_slice
 from ..model.matcher import Matcher
 from ..model.records import Record
-from ..model.session import Run, Summary
+from ..model.session import Run, Summary, Turn
 from ..system.files import Stamp, stamp_at
 from ..system.future_times import written_at
 from ..system.lines import Lines
 from ..system.workspace import Workspace, absolute
 from .reader import Reader
+
+if TYPE_CHECKING:
+    from ..model.sieve import Word
 
 
 class Traces(NamedTuple):
@@ -29,6 +32,20 @@ class Traces(NamedTuple):
     """If there are any, that line also has one of these."""
     edits_in: Callable[[Record], Iterable[tuple[str, list[Edit]]]] | None = None
     """The edits that such a line shows, by their calls' ids if any. A later line with the same id knows better."""
+
+
+class RawText(ABC):
+    """A session's bytes, for ruling it out of a search without parsing it, or else some of its turns.
+
+    Both tests raise `UnreadableError`. `known` serves one search, for what several sessions share.
+    """
+
+    @abstractmethod
+    def may_hold(self, word: "Word", known: dict[object, bool]) -> Job[bool]: ...
+
+    @abstractmethod
+    def turns_with(self, word: "Word", turns: list[Turn], known: dict[object, bool]) -> Job[set[int]]:
+        """The indexes of those whose work may have it. What an outline holds need not be found."""
 
 
 class Entry(ABC):
@@ -66,6 +83,11 @@ class Entry(ABC):
 
     def edit_traces(self) -> Job[Traces | None]:
         """For ruling the session out without parsing it. None where its store cannot be tested so."""
+        return in_one_slice(lambda: None)
+
+    def raw_text(self, with_work: bool) -> Job[RawText | None]:
+        """What a search of the conversation reads, or one of tools too. None where its store cannot be tested so."""
+        del with_work
         return in_one_slice(lambda: None)
 
     def folder(self, workspace: Workspace) -> str | None:
@@ -193,7 +215,7 @@ class Source(ABC):
     def inputs(
         self, matcher: Matcher, wanted: Callable[[str], bool], is_stored: Callable[[str], bool]
     ) -> Job[list[Input]]:
-        """Those that match, oldest first. `wanted` is asked of a directory, and `is_stored` of a session's id."""
+        """Those that may match, oldest first. `wanted` is asked of a directory, and `is_stored` of a session's id."""
         del matcher, wanted, is_stored
         return in_one_slice(list)
 

@@ -82,9 +82,9 @@ def lines_with_any(file: BinaryIO, start: int, stop: int, needles: tuple[bytes, 
         yield [chunk[first:after] for first, after in sorted(spans)]
 
 
-def chunks(file: BinaryIO, start: int, stop: int) -> Iterator[tuple[bytes, int, int]]:
+def chunks(file: BinaryIO, start: int, stop: int, usual: int = CHUNK) -> Iterator[tuple[bytes, int, int]]:
     """Each with the end of its lines, and the file's position after the last complete one. No bytes are copied."""
-    size = CHUNK
+    size = usual
     while chunk := read_at(file, start, min(size, stop - start)):
         complete = chunk.rfind(b"\n") + 1
         if len(chunk) < size:
@@ -94,5 +94,5 @@ def chunks(file: BinaryIO, start: int, stop: int) -> Iterator[tuple[bytes, int, 
             size *= 4
             continue
         # A line beyond the limit is searched in pieces. No reader takes it.
-        start, size = start + (complete or len(chunk)), CHUNK
+        start, size = start + (complete or len(chunk)), usual
         yield chunk, complete or len(chunk), start

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from session_outline import Sessions
 from sidecar import PREFIX, RequestError
 from transcript import BLOG, START, Transcript, native, path_to, text
 
@@ -67,7 +68,7 @@ def test_newest_first_and_a_forks_copy_is_one_hit(machine):
     ]
 
 
-def test_a_search_on_several_cores_keeps_the_order_and_lists_a_copy_once(machine):
+def test_a_large_search_keeps_the_order_and_lists_a_copy_once(machine):
     ids = []
     for number in range(10):
         transcript = Transcript(start=START + 100 * number).user("apple copied", uuid="same").user(f"apple {number}")
@@ -75,6 +76,24 @@ def test_a_search_on_several_cores_keeps_the_order_and_lists_a_copy_once(machine
     done = machine.run("search", "apple", "--tools", "--json")
     hits = [(hit["session"], hit["turn"]) for hit in json.loads(done.stdout)]
     assert (hits, done.stderr) == ([(ids[0], 2), (ids[0], 1), *((id, 2) for id in ids[1:])], "")
+
+
+def test_the_best_comes_first_and_then_the_newest(machine):
+    session = Transcript().turn("A code review, please", "Ok").turn("Go on", "The code review is done")
+    session.user("Show the code in a preview").user("Review the code").user("Again").bash("cat", "code review")
+    machine.put(session.user("Another code review"))
+    assert found(machine, "code review", "--tools") == [6, 1, 2, 5, 4, 3]
+
+
+def test_the_library_gives_hits_unmasked_and_only_of_its_own_sessions(machine):
+    secret = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0hJ3lM6"
+    session = machine.put(Transcript().user(f"Deploy with {secret}").user("Go").bash("deploy"))
+    machine.session("Deploy the blog", cwd=BLOG)
+    sessions = Sessions(projects="shop")
+    [hit] = sessions.search("deploy")
+    assert (hit.session, hit.turn, hit.text, hit.where) == (session.id, 1, f"Deploy with {secret}", "prompt")
+    assert [(hit.turn, hit.where) for hit in sessions.search("deploy", tools=True)] == [(1, "prompt"), (2, "tool")]
+    assert sessions.search("deploy", tools=True, limit=1) == [hit]
 
 
 def test_the_turns_that_changed_a_file_come_with_their_diffs(machine):

@@ -15,7 +15,7 @@ from ...system.raw_search import lines_with_any
 from ...system.tail import Tail
 from ...system.workspace import Workspace
 from ..formats.file_entry import FileEntry
-from ..interface import Traces
+from ..interface import RawText, Traces
 from . import heads
 from .background import BackgroundJob, background_job
 from .edits import EDIT_MARKS, edits_in_line
@@ -34,7 +34,8 @@ _TITLE = re.compile(rb'"type":\s*"(?:custom-title|ai-title|summary|continued-in)
 _MARKER = b'"continued-in"'
 _MARKER_HEAD = b'{"type":' + _MARKER
 _IN_BACKGROUND = re.compile(rb'"sessionKind": ?"bg"')
-_TITLE_MARKS = (b'-title"', b'"summary"')
+_TITLE_MARKS: tuple[bytes, ...] = (b'-title"', b'"summary"')
+_RENAME_MARKS = (b'"custom-title"',)
 _NOT_MESSAGES = (heads.PROGRESS, heads.ATTACHMENT, heads.BOOKS)
 
 
@@ -47,6 +48,8 @@ class ClaudeEntry(FileEntry):
         self._leaves: set[str] = set()
         self._opened = False
         """Whether the first prompt has been seen. A session can begin with commands."""
+        self._generated_first = ""
+        """The generated title as it stood at the first prompt."""
         self._title_is_exact = False
         self.resumed_in: str | None = None
         """Where an agent has been seen to run it."""
@@ -62,6 +65,11 @@ class ClaudeEntry(FileEntry):
     def edit_traces(self) -> Job[Traces]:
         subagents = yield from SubagentFiles(self._files).transcripts()
         return Traces([self.path, *subagents], EDIT_MARKS, edits_in_line)
+
+    def raw_text(self, with_work: bool) -> Job[RawText | None]:
+        from .raw_text import raw_text_of
+
+        return raw_text_of([self.path], self._files, with_work)
 
     def summarise_range(self, file: BinaryIO, start: int, end: int) -> Summary | None:
         if not start:
@@ -98,6 +106,7 @@ class ClaudeEntry(FileEntry):
                 break
         self._opening = Summary(outline.name, outline.cwd, 0.0)
         self.titles, self._leaves = parser.titles, set(parser.first_at)
+        self._generated_first = parser.titles.generated
         self._title_is_exact = end - reached <= _TITLE_WINDOW and not parser.titles.summaries
         self._read_titles(file, max(reached, end - _TITLE_WINDOW), end)
         return bool(outline.turns)
@@ -139,9 +148,11 @@ class ClaudeEntry(FileEntry):
         if self.summary() is None or self._title_is_exact:
             return
         guessed, end = self.titles, self._end
-        titles = Titles()
+        titles, marks = Titles(), _TITLE_MARKS
+        if guessed.generated != self._generated_first:  # Then it is the last one, and only a rename outranks it.
+            titles.generated, marks = guessed.generated, _RENAME_MARKS
         with open_regular(self.path) as (file, _):
-            for lines in lines_with_any(file, 0, end, _TITLE_MARKS):
+            for lines in lines_with_any(file, 0, end, marks):
                 _take_titles(lines, titles)
                 yield
             yield from titles.find_leaves(forward(file, 0, END))

@@ -4,12 +4,15 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 
+from ...model.byte_search import find
 from ...model.errors import UnreadableError
 from ...model.jobs import Job
 from ...model.lazy import lazy_pattern
-from ...model.matcher import Matcher, fold
+from ...model.matcher import Matcher, Span
 from ...model.records import Record, decode, mapping, moment, string
+from ...model.sieve import Word, lines_found, words_of
 from ...system.files import open_regular, read_at, read_small
 from ...system.folders import lies_inside, scan, stamp_inside
 from ...system.lines import MAX_LINE
@@ -19,9 +22,7 @@ _CHUNK = 256 << 10
 _LONGEST_PASTE = 16 << 20
 _PASTE = lazy_pattern(r"\[Pasted text #(\d+)(?: \+\d+ lines?)?\]")
 _PLACEHOLDER = lazy_pattern(r"\[Pasted text #\d+(?: \+\d+ lines?)?\]|\[Image #\d+\]")
-_STORED_PASTE = b'"contentHash"'
-_AS_WRITTEN = lazy_pattern(r'[^\s"\\\x00-\x1f]+')
-"""Runs of characters that JSON leaves as they are."""
+_PASTED = b"[Pasted text #"
 
 
 class History:
@@ -32,19 +33,19 @@ class History:
     def matching(
         self, matcher: Matcher, wanted: Callable[[str], bool], is_stored: Callable[[str], bool]
     ) -> Job[list[Input]]:
-        """Oldest first. Long pastes are read only where no transcript has them."""
+        """Those that may match, oldest first. Long pastes are read only where no transcript has them."""
         if not self._is_there():
             return []
         pastes = self._paste_files()
-        needle = max((run for term in matcher.terms for run in _AS_WRITTEN.findall(term)), key=len, default="")
+        words = words_of(matcher)
         found = []
         for start, chunk in self._chunks():
-            for at, line in _likely_lines(chunk, needle, with_pastes=bool(pastes)):
-                record = decode(line) or {}
+            for at, stop in _likely_lines(chunk, words):
+                record = decode(chunk[at:stop]) or {}
                 if wanted(string(record.get("project"))):
-                    item = _input(record, start + at, {} if is_stored(string(record.get("sessionId"))) else pastes)
-                    if matcher.holds_all(fold("\0".join(item.parts))):
-                        found.append(item)
+                    found.append(
+                        _input(record, start + at, {} if is_stored(string(record.get("sessionId"))) else pastes)
+                    )
                 yield
             yield
         return found
@@ -75,28 +76,13 @@ class History:
                 start += len(chunk)
 
 
-def _likely_lines(chunk: bytes, needle: str, with_pastes: bool) -> Iterator[tuple[int, bytes]]:
-    """Most lines are ruled out unparsed. Lowering the case of ASCII keeps each position, and folding does not."""
-    starts = set(_line_starts(chunk.lower(), needle.encode())) if needle.isascii() else set()
-    if with_pastes:
-        starts.update(_line_starts(chunk, _STORED_PASTE))
-    if not chunk.isascii():
-        at = 0
-        for line in chunk.split(b"\n"):
-            if not line.isascii() and needle in fold(line.decode("utf-8", "replace")):
-                starts.add(at)
-            at += len(line) + 1
-    if not needle.isascii():
-        starts.update(_line_starts(chunk, b"\\u"))
-    for start in sorted(starts):
-        yield start, chunk[start : chunk.find(b"\n", start) + 1 or len(chunk)]
-
-
-def _line_starts(chunk: bytes, needle: bytes) -> Iterator[int]:
-    at = 0
-    while at < len(chunk) and (at := chunk.find(needle, at)) >= 0:
-        yield chunk.rfind(b"\n", 0, at) + 1
-        at = chunk.find(b"\n", at) + 1 or len(chunk)
+def _likely_lines(chunk: bytes, words: list[Word]) -> list[Span]:
+    """In order. A paste can be stored elsewhere, and can continue a word."""
+    end = len(chunk)
+    if not words:
+        return list(lines_found(chunk, end, lambda start, _: start))
+    with_all = set.intersection(*(set(word.lines_in(chunk, end)) for word in words))
+    return sorted(with_all.union(lines_found(chunk, end, partial(find, chunk, _PASTED))))
 
 
 def _input(record: Record, at: int, paste_files: dict[str, str]) -> Input:

@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
 from ...model.jobs import Job
+from ...model.lazy import lazy_module
 from ...model.matcher import Matcher
 from ...model.records import Record
 from ...model.session import Run
@@ -18,10 +20,14 @@ from .continued import ContinuedEntry
 from .entry import ClaudeEntry
 from .folders import why_candidate
 from .guests import Guests
-from .history import History
 from .reader import ClaudeReader
 from .registry import SESSION_ID, Registry
 from .retention import RetentionSetting
+
+if TYPE_CHECKING:
+    from . import history
+else:
+    history = lazy_module(".history", __package__)
 
 
 class ClaudeSource(Source):
@@ -103,10 +109,10 @@ class ClaudeSource(Source):
     def inputs(
         self, matcher: Matcher, wanted: Callable[[str], bool], is_stored: Callable[[str], bool]
     ) -> Job[list[Input]]:
-        return History(self._root).matching(matcher, wanted, is_stored)
+        return history.History(self._root).matching(matcher, wanted, is_stored)
 
     def input_at(self, position: int) -> Input | None:
-        return History(self._root).at(position)
+        return history.History(self._root).at(position)
 
     def adopt(self, path: str, records: list[Record]) -> Entry | None:
         del records  # No line marks the format: a transcript can begin with any bookkeeping.

@@ -12,7 +12,7 @@ from ...system.files import Stamp
 from ...system.lines import backward
 from ...system.workspace import Workspace
 from ..formats.file_entry import FileEntry
-from ..interface import Traces
+from ..interface import RawText, Traces
 from .archives import unpacked_ending
 from .edits import EDIT_MARKS, edits_in_line
 from .events import kind_and_body, text_of
@@ -41,16 +41,29 @@ class CodexEntry(FileEntry):
         return CodexReader(self._store.history(self.rollouts), self._store)
 
     def edit_traces(self) -> Job[Traces | None]:
-        rollouts = [*self._store.lineage(self.rollouts[0]), *self.rollouts[1:]]
+        own, others = yield from self._family()
+        if any(rollout.packed for rollout in (*own, *others)):
+            return None
+        return Traces([rollout.path for rollout in (*own, *others)], EDIT_MARKS, edits_in_line)
+
+    def raw_text(self, with_work: bool) -> Job[RawText | None]:
+        from .raw_text import raw_text_of
+
+        own, others = yield from self._family()
+        if any(rollout.packed for rollout in (*own, *others)):
+            return None
+        return raw_text_of([rollout.path for rollout in own], [rollout.path for rollout in others], with_work)
+
+    def _family(self) -> Job[tuple[list[Rollout], list[Rollout]]]:
+        """Its own rollouts with those that it inherits from, and those of its subagents at any depth."""
+        own, others = [*self._store.lineage(self.rollouts[0]), *self.rollouts[1:]], []
         header = self.rollouts[0].header()
-        threads = list({rollout.thread for rollout in rollouts} | {header.forked_from if header else ""})
+        threads = list({rollout.thread for rollout in own} | {header.forked_from if header else ""})
         for thread in threads:
             children = [child for child in (yield from self._store.children(thread)) if child not in threads]
             threads += children
-            rollouts += [rollout for child in children for rollout in self._store.threads[child]]
-        if any(rollout.packed for rollout in rollouts):
-            return None
-        return Traces([rollout.path for rollout in rollouts], EDIT_MARKS, edits_in_line)
+            others += [rollout for child in children for rollout in self._store.threads[child]]
+        return own, others
 
     def folder(self, workspace: Workspace) -> str | None:
         header = self.rollouts[-1].header()

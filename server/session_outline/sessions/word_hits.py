@@ -1,0 +1,147 @@
+"""The turns of one session that have a query's words. Only what may match is parsed."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+
+from ..model.errors import ReplacedError, UnreadableError
+from ..model.jobs import Job
+from ..model.places import Voice
+from ..model.session import Turn
+from ..model.sieve import Word, words_of
+from ..sources.interface import RawText
+from .hits import Hit, Match, Rank, best_among, best_in_title, best_in_work
+from .listing import Listing
+from .open_session import OpenSession
+from .query import Query
+from .ranking import Ranking
+from .recall import Typed
+from .search_texts import SearchTexts, SessionText, read_text, text_of
+
+
+class WordHits:
+    """For one search of one thread's sessions."""
+
+    def __init__(self, query: Query, ranking: Ranking, kept: SearchTexts | None) -> None:
+        self._query, self._matcher = query, query.matcher
+        self._ranking, self._kept = ranking, kept
+        self._words, self._whole_words = words_of(query.matcher), words_of(query.matcher, whole=True)
+        self._first_voice = Voice.TOOL if query.only_work else Voice.TYPED
+        self._known: dict[object, bool] = {}
+
+    def can_be_beaten(self, time: float) -> bool:
+        """Whether any hit of that time or earlier could still be among the best."""
+        return self._ranking.to_beat(time) != Rank(False, False, self._first_voice)
+
+    def of(self, listing: Listing) -> Iterator[Hit | Typed | None]:
+        """Last turn first, with None after each slice."""
+        to_beat = self._ranking.to_beat(listing.summary.last_active)
+        needs_whole = to_beat is not None and to_beat <= Rank(False, True, self._first_voice)
+        words = self._whole_words if needs_whole else self._words
+        return self._in_work(listing, words) if self._query.tools else self._in_conversation(listing, words)
+
+    def _in_conversation(self, listing: Listing, words: list[Word]) -> Iterator[Hit | Typed | None]:
+        kept = self._kept
+        text = (yield from kept.known(listing)) if kept else None
+        if text is None:
+            if not (yield from self._may_match(listing, (yield from self._raw_text(listing)), words)):
+                if kept:
+                    kept.pass_over(listing)
+                return
+            text = yield from (kept.read(listing) if kept else read_text(listing.open(keep=False)))
+        indexes = yield from _with_all(words, text.turns_with, len(text.turns))
+        with_whole: set[int] | None = None
+        for index in sorted(indexes, reverse=True):
+            yield from _typed_in(text, index)
+            to_beat, last = self._to_beat(listing, text, index), self._query.last
+            if to_beat and not to_beat.is_scattered and words is not self._whole_words:
+                if with_whole is None:
+                    with_whole = yield from _with_all(self._whole_words, text.turns_with, len(text.turns))
+                if index not in with_whole and not to_beat.is_partial:
+                    continue
+                if index not in with_whole:  # Then only an earlier voice can do better.
+                    last = min(last, Voice(max(to_beat.voice - 1, Voice.TYPED)))
+            if match := (yield from best_among(self._matcher, text.texts(index, last), to_beat)):
+                yield _hit(match, text, index)
+        if self._query.last >= Voice.AGENT:
+            yield (yield from self._title_hit(text, lambda: best_among(self._matcher, text.texts(0, Voice.AGENT))))
+
+    def _in_work(self, listing: Listing, words: list[Word]) -> Iterator[Hit | Typed | None]:
+        raw = yield from self._raw_text(listing)
+        if not (yield from self._may_match(listing, raw, words)):
+            return
+        session = listing.open(keep=False)
+        outline = (yield from session.read()).snapshot()
+        restarts = session.restarts
+        text = yield from text_of(outline, (yield from session.exchanges()))
+        indexes = yield from _with_all(words, partial(self._turns_with, raw, text, outline.turns), len(text.turns))
+        yield from session.read()
+        if session.restarts != restarts:  # The bytes that were tested are those of another file.
+            indexes = set(range(len(text.turns)))
+        for index in sorted(indexes, reverse=True):
+            yield from _typed_in(text, index)
+            with suppress(ReplacedError):
+                if match := (yield from self._best_in_work(session, text, index, self._to_beat(listing, text, index))):
+                    yield _hit(match, text, index)
+        if not self._query.only_work:
+            with suppress(ReplacedError):
+                yield (yield from self._title_hit(text, partial(self._best_in_work, session, text, 0, None)))
+
+    def _best_in_work(
+        self, session: OpenSession, text: SessionText, index: int, to_beat: Rank | None
+    ) -> Job[Match | None]:
+        only_work = self._query.only_work
+        if to_beat == Rank(False, False, self._first_voice):
+            return None
+        said = yield from best_among(self._matcher, text.texts(index, Voice.AGENT), to_beat)
+        if said and said.rank < Rank(False, False, Voice.TOOL):
+            return None if only_work else said
+        work = yield from session.work(text.turns[index].key)
+        match = yield from best_in_work(self._matcher, session, work, to_beat)
+        return None if only_work and match and match.rank.voice != Voice.TOOL else match
+
+    def _raw_text(self, listing: Listing) -> Job[RawText | None]:
+        if listing.entry is None or not self._words:
+            return None
+        return (yield from listing.entry.raw_text(self._query.tools))
+
+    def _may_match(self, listing: Listing, raw: RawText | None, words: list[Word]) -> Job[bool]:
+        """A title can be stored apart from its session."""
+        if raw is None:
+            return True
+        with suppress(UnreadableError):  # Its reader says why.
+            for word in words:
+                if not (yield from raw.may_hold(word, self._known)):
+                    return best_in_title(self._matcher, listing.summary.title) is not None
+        return True
+
+    def _turns_with(self, raw: RawText | None, text: SessionText, turns: list[Turn], word: Word) -> Job[set[int]]:
+        if raw is None or not turns:
+            return set(range(len(turns)))
+        return (yield from text.turns_with(word)) | (yield from raw.turns_with(word, turns, self._known))
+
+    def _to_beat(self, listing: Listing, text: SessionText, index: int) -> Rank | None:
+        return self._ranking.to_beat(text.turns[index].time or listing.summary.last_active)
+
+    def _title_hit(self, text: SessionText, best_in_first: Callable[[], Job[Match | None]]) -> Job[Hit | None]:
+        """It stands for the first turn, unless that has a match of its own."""
+        match = best_in_title(self._matcher, text.title) if text.turns else None
+        return _hit(match, text, 0) if match and not (yield from best_in_first()) else None
+
+
+def _with_all(words: list[Word], turns_with: Callable[[Word], Job[set[int]]], count: int) -> Job[set[int]]:
+    indexes = None
+    for word in words:
+        found = yield from turns_with(word)
+        indexes = found if indexes is None else indexes & found
+        if not indexes:
+            break
+    return set(range(count)) if indexes is None else indexes
+
+
+def _typed_in(text: SessionText, index: int) -> list[Typed]:
+    return [Typed(text.turns[index].time or 0.0, item.written) for item in text.texts(index, Voice.DIALOG)]
+
+
+def _hit(match: Match, text: SessionText, index: int) -> Hit:
+    return Hit(text.name, index, *text.turns[index], match.text.written, match.rank, match.text.place)

@@ -1,0 +1,68 @@
+"""The test on bytes may say "maybe" in error, but never "no"."""
+
+import json
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from disguises import WORDS, disguised, spelled_out
+from session_outline.model import byte_search
+from session_outline.model.matcher import Matcher, fold
+from session_outline.model.screen_text import answer_on_screen, prompt_on_screen, without_escapes
+from session_outline.model.sieve import FOLDED_TO_ASCII, Word, words_of
+
+
+def lines_with(word, data):
+    return sorted({data[start:stop] for start, stop in word.lines_in(data, len(data))})
+
+
+@settings(max_examples=600)
+@given(st.randoms(use_true_random=True), st.sampled_from(WORDS), st.booleans())
+def test_no_word_that_is_on_screen_is_lost(random, word, whole):
+    text = disguised(word, random)
+    nested = json.dumps({"text": text}, ensure_ascii=random.random() < 0.5)
+    forms = text.encode(), spelled_out(text, random), spelled_out(nested, random)
+    for on_screen in (answer_on_screen(text), prompt_on_screen(text), without_escapes(text)):
+        folded = fold(on_screen)
+        start = random.randrange(len(folded))
+        for query in (word, folded[start : start + random.randint(1, 8)]):
+            matcher = Matcher(query)
+            found = matcher.terms_in(folded)
+            if (matcher.whole_among(found, folded) if whole else found) == matcher.terms:
+                missed = [form for form in forms for part in words_of(matcher, whole) if not lines_with(part, form)]
+                assert missed == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        rb'"Type\u001b[1mError"',
+        rb'"Type\u001b]8;;http://x y\u0007Error"',
+        rb'"{\"output\":\"Type\\u001b(BErr\\u006Fr\"}"',
+        b"Type\x1b[0m\x1b[31mError",
+        b"**Type**`Error`",
+        b"Type[Error and more](http://a/b)",
+        b"[a Type](http://a/b)Error",
+        b"**_Type_**Error",
+    ],
+)
+def test_only_the_line_with_a_split_word_is_given(line):
+    others = b'Type Error\n"type\\u001b[1m error" **Type** a[error] [Type](error) x\n'
+    assert lines_with(Word("typeerror"), others + line + b"\n" + others) == [line + b"\n"]
+
+
+def test_the_start_of_a_longer_word_is_not_a_whole_one():
+    data = "Rounding\nround.\nROUND—up\nround2\nround".encode()
+    assert lines_with(Word("round", whole=True), data) == ["ROUND—up\n".encode(), b"round", b"round.\n"]
+
+
+def test_every_character_that_folds_to_a_plain_letter_is_known():
+    characters = map(chr, range(128, sys.maxunicode + 1))
+    assert {one for one in characters if one.casefold().encode("ascii", "ignore")} == set(FOLDED_TO_ASCII)
+
+
+def test_without_stringzilla_nothing_is_ruled_out(monkeypatch):
+    monkeypatch.setattr(byte_search, "_find_uncased", None)
+    assert words_of(Matcher("word")) == []

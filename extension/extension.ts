@@ -20,7 +20,10 @@ import { registerBlameHover, whichPromptWrote } from "./commands/blame";
 import { showFileHistory } from "./commands/fileHistory";
 import { reviewChanges } from "./commands/review";
 import type { FileParams } from "./shared/protocol";
-import { searchSessions } from "./commands/searchPick";
+import { copyPrompt, insertPrompt, showHit } from "./commands/hitActions";
+import { SearchPick } from "./commands/searchPick";
+import type { Hit } from "./views/hits";
+import { type ResultNode, Results } from "./views/results";
 import { switchSession } from "./commands/sessionPick";
 import type { Target, TurnName } from "./shared/messages";
 import { Sidebar } from "./views/sidebar";
@@ -41,7 +44,14 @@ export function activate(context: vscode.ExtensionContext): void {
   const unread = new Unread(context.workspaceState, surroundings);
   const sessions = new SessionsView(sidecar, unread);
   const routes = new Routes(sidecar, sidebar, terminals);
+  const results = new Results();
+  const searchPick = new SearchPick(sidecar, sidebar, results);
 
+  const withHit = (act: (hit: Hit) => unknown) => (node: unknown) => {
+    const hit = (node as ResultNode | undefined)?.hit;
+    return hit && act(hit);
+  };
+  const showResult = (hit?: Hit) => hit && showHit(sidebar, hit, { inBackground: true });
   const about =
     (act: (session: string, turn?: TurnName) => unknown) =>
     (...given: unknown[]): unknown => {
@@ -53,7 +63,14 @@ export function activate(context: vscode.ExtensionContext): void {
     show: () => sidebar.show(),
     switchSession: () => switchSession(sidecar, sidebar),
     followLatest: () => sidecar.pin(null),
-    search: () => searchSessions(sidecar, sidebar),
+    search: () => searchPick.show(),
+    changeSearch: () => searchPick.showKept(),
+    showHit: withHit(showResult),
+    nextHit: () => results.step(1).then(showResult),
+    previousHit: () => results.step(-1).then(showResult),
+    clearResults: () => results.clear(),
+    copyFoundPrompt: withHit((hit) => copyPrompt(sidecar, hit)),
+    insertFoundPrompt: withHit((hit) => insertPrompt(sidecar, hit)),
     searchFile: (file) => showFileHistory(shell, sidebar, file),
     reviewChanges: about((session, turn) => reviewChanges(shell, session, turn).then(() => unread.remove(session))),
     whichPrompt: () => whichPromptWrote(sidecar, sidebar),
@@ -100,6 +117,7 @@ export function activate(context: vscode.ExtensionContext): void {
     terminals,
     unread,
     sessions,
+    results,
     new Attention(sidecar, sidebar, focus, unread, context.globalState),
     registerHistoryDocuments(sidecar),
   );

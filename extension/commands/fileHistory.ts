@@ -1,11 +1,12 @@
 import * as vscode from "vscode";
 import { reportFailure } from "../notices";
-import type { HitInfo } from "../shared/protocol";
 import { inert } from "../shared/words";
 import type { Documents } from "../views/documents";
+import type { Hit } from "../views/hits";
 import type { Shell } from "../views/page";
 import type { Sidebar } from "../views/sidebar";
-import { hitPick } from "./searchPick";
+import { showHit } from "./hitActions";
+import { HitPick } from "./hitPick";
 
 /** Long enough for the list to settle, and for a held arrow key to move on. */
 const STEP_MS = 120;
@@ -13,22 +14,18 @@ const STEP_MS = 120;
 /** Prompts That Changed This File. The list stays open, and the diff behind it follows the highlight. */
 export async function showFileHistory({ sidecar, documents }: Shell, sidebar: Sidebar, given: unknown): Promise<void> {
   const path = await fileMeant(documents, given);
-  const showDiff = ({ session, turn, file = 0 }: HitInfo) =>
+  const showDiff = ({ session, turn, file = 0 }: Hit) =>
     documents.openDiff({ session, turn, file }, { preserveFocus: true });
-  const name = () => `Prompts That Changed ${inert(vscode.workspace.asRelativePath(path))}`;
-  const choose = async (hit: HitInfo, query: string) => {
+  const title = () => `Prompts That Changed ${inert(vscode.workspace.asRelativePath(path))}`;
+  const choose = async (hit: Hit) => {
     await showDiff(hit);
-    await sidebar.reveal(hit.session, {
-      session: hit.session,
-      turn: hit.turn,
-      query,
-      inBackground: true,
-    });
+    await showHit(sidebar, hit, { inBackground: true });
   };
-  const { pick, search } = hitPick(sidecar, name, choose, { staysOpen: true });
+  const hits = new HitPick(sidecar, { title, choose, staysOpen: true });
+  const { pick } = hits;
   pick.placeholder = "Step through the changes. Enter also shows the turn, and Escape closes the list";
 
-  let shown: HitInfo | undefined;
+  let shown: Hit | undefined;
   let stepping: NodeJS.Timeout | undefined;
   pick.onDidChangeActive(([item]) => {
     clearTimeout(stepping);
@@ -36,8 +33,9 @@ export async function showFileHistory({ sidecar, documents }: Shell, sidebar: Si
     if (hit && hit !== shown) stepping = setTimeout(() => void reportFailure(() => showDiff((shown = hit))), STEP_MS);
   });
   pick.onDidHide(() => clearTimeout(stepping));
-  pick.onDidChangeValue((query) => search({ query, file: path }));
-  search({ query: "", file: path });
+  pick.onDidChangeValue((query) => hits.search({ query, file: path }));
+  hits.search({ query: "", file: path });
+  pick.show();
 }
 
 /** The file on disk, also for one side of a diff: ours, or git's. */

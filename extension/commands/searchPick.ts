@@ -1,142 +1,132 @@
 import * as vscode from "vscode";
-import { messageOf, reportFailure } from "../notices";
-import type { HitInfo, SearchParams } from "../shared/protocol";
-import { openInput } from "../views/history";
-import type { Sidebar } from "../views/sidebar";
+import { reportFailure } from "../notices";
+import type { AgentInfo } from "../shared/protocol";
+import { joined } from "../shared/words";
 import type { Sidecar } from "../sidecar/sidecar";
-import { counted, cut, dateAndClock, inert, joined, PICKED_TITLE } from "../shared/words";
+import type { Asked } from "../views/hits";
+import type { Results } from "../views/results";
+import type { Sidebar } from "../views/sidebar";
+import { copyPrompt, insertPrompt, showHit } from "./hitActions";
+import { HitPick } from "./hitPick";
 
-interface Item extends vscode.QuickPickItem {
-  hit?: HitInfo;
+interface Period {
+  label: string;
+  days?: number;
 }
 
-const DRAW_MS = 60;
-const scope = { all: false, tools: false };
-let searches = 0;
-
-export function searchSessions(sidecar: Sidecar, sidebar: Sidebar): void {
-  const name = () =>
-    joined("Search Sessions", scope.all ? "all projects" : "this workspace", scope.tools && "with tool calls");
-  const { pick, search } = hitPick(sidecar, name, ({ session, turn, input, place }, query) =>
-    input ? openInput(input) : sidebar.reveal(session, { session, turn, query, place }),
-  );
-  const update = () => {
-    pick.buttons = [
-      button(scope.all ? "root-folder" : "globe", scope.all ? "Search This Workspace" : "Search All Projects"),
-      button("tools", scope.tools ? "Leave Out Tool Input and Output" : "Include Tool Input and Output"),
-    ];
-    search(pick.value.trim() ? { query: pick.value, ...scope } : undefined);
-  };
-  pick.placeholder = 'Words that must all be in the turn, or a "phrase"';
-  pick.onDidChangeValue(update);
-  pick.onDidTriggerButton((pressed) => {
-    const toggle = pressed === pick.buttons[0] ? "all" : "tools";
-    scope[toggle] = !scope[toggle];
-    update();
-  });
-  update();
+interface Scope {
+  query: string;
+  all: boolean;
+  prompts?: boolean;
+  period?: Period;
+  agent?: Partial<AgentInfo> & { label: string };
 }
 
-/** A quick pick whose items stream in from a search. Each search cancels the one before. */
-export function hitPick(
-  sidecar: Sidecar,
-  name: () => string,
-  choose: (hit: HitInfo, query: string) => Promise<void>,
-  { staysOpen = false } = {},
-) {
-  const pick = vscode.window.createQuickPick<Item>();
-  // The API has no declared way to keep the order of items while the user types. Where this one lapses, VS Code sorts.
-  Object.assign(pick, { sortByLabel: false, keepScrollPosition: true, ignoreFocusOut: staysOpen });
-  let current: { token: number; cancel: vscode.CancellationTokenSource; items: Item[] } | undefined;
-  let drawing: NodeJS.Timeout | undefined;
+const DAY_MS = 86_400_000;
+const PERIODS: Period[] = [
+  { label: "Any time" },
+  { label: "Past 24 hours", days: 1 },
+  { label: "Past 7 days", days: 7 },
+  { label: "Past 30 days", days: 30 },
+];
+const COPY = button("copy", "Copy Prompt");
+const INSERT = button("terminal", "Insert Prompt in Terminal");
 
-  const draw = (notes: string[] = []) => {
-    clearTimeout(drawing);
-    drawing = undefined;
-    const [active] = pick.activeItems;
-    const hits = current?.items.sort(newestFirst) ?? [];
-    // Setting the items loses a key that is pressed at that moment.
-    if (!notes.length && hits.length === pick.items.length && hits.every((hit, at) => hit === pick.items[at])) return;
-    const moved = active && active !== pick.items[0] && hits.includes(active);
-    pick.items = [...hits, ...notes.map((note) => ({ label: "", description: inert(note), alwaysShow: true }))];
-    if (moved) pick.activeItems = [active];
-  };
-  const arrivals = sidecar.on("hits", ({ token, hits, progress }) => {
-    if (token !== current?.token) return;
-    const first = !current.items.length;
-    current.items.push(...hits.map((hit) => itemOf(hit, pick.value)));
-    pick.title = joined(name(), `${String(Math.round(progress * 100))}%`);
-    if (hits.length && first) draw();
-    else if (hits.length) drawing ??= setTimeout(draw, DRAW_MS);
-  });
+/** Search Sessions. */
+export class SearchPick {
+  /** Whether it looks in all projects lasts from one search to the next. What narrows it does not. */
+  private all = false;
+  private kept: Scope | undefined;
 
-  const search = (params?: Omit<SearchParams, "token">) => {
-    current?.cancel.cancel();
-    current = params && { token: ++searches, cancel: new vscode.CancellationTokenSource(), items: [] };
-    const mine = current;
-    Object.assign(pick, { title: name(), busy: mine !== undefined });
-    if (!params || !mine) return draw();
-    void sidecar
-      .ask("search", { ...params, token: mine.token }, mine.cancel.token)
-      .catch((error: unknown) => ({ more: false, troubles: [messageOf(error)] }))
-      .then(({ more, troubles }) => {
-        if (current !== mine) return;
-        const found = mine.items.length;
-        Object.assign(pick, {
-          title: joined(name(), `${more ? "newest " : ""}${counted(found, "turn")}`),
-          busy: false,
-        });
-        draw([
-          ...(more ? ["There are older matches. Add a word to reach them."] : found ? [] : ["Nothing found"]),
-          ...troubles,
-        ]);
-      });
-  };
+  constructor(
+    private readonly sidecar: Sidecar,
+    private readonly sidebar: Sidebar,
+    private readonly results: Results,
+  ) {}
 
-  pick.onDidAccept(() => {
-    const [hit, query] = [pick.selectedItems[0]?.hit, pick.value];
-    if (!hit) return;
-    if (!staysOpen) pick.hide();
-    void reportFailure(() => choose(hit, query));
-  });
-  pick.onDidHide(() => {
-    current?.cancel.cancel();
-    current = undefined;
-    clearTimeout(drawing);
-    vscode.Disposable.from(arrivals, pick).dispose();
-  });
-  pick.show();
-  return { pick, search };
-}
-
-function newestFirst({ hit: a }: Item, { hit: b }: Item): number {
-  return a && b ? b.lastActive - a.lastActive || a.session.localeCompare(b.session) || b.number - a.number : 0;
-}
-
-function itemOf(hit: HitInfo, query: string): Item {
-  const lines = hit.added !== undefined && `+${String(hit.added)} −${String(hit.removed)}`;
-  const when = dateAndClock(hit.time ?? hit.lastActive);
-  const detail = inert(
-    joined(
-      lines,
-      ...(hit.notes ?? []),
-      cut(hit.title, PICKED_TITLE),
-      !hit.input && `prompt ${String(hit.number)}`,
-      when,
-      hit.agent,
-    ),
-  );
-  return { hit, label: inert(marked(hit, query)), detail, alwaysShow: true };
-}
-
-/** VS Code highlights the query where a label has it as typed. Any other match gets guillemets. */
-function marked({ snippet, marks }: HitInfo, query: string): string {
-  if (snippet.toLowerCase().includes(query.trim().toLowerCase())) return snippet;
-  const characters = Array.from(snippet);
-  for (const [start = 0, end = 0] of marks.toReversed()) {
-    characters.splice(start, end - start, "«", ...characters.slice(start, end), "»");
+  /** With the search whose results were kept. */
+  showKept(): void {
+    this.show(this.kept && { ...this.kept });
   }
-  return characters.join("");
+
+  show(scope: Scope = { query: "", all: this.all }): void {
+    const hits = new HitPick(this.sidecar, {
+      title: () => joined("Search Sessions", wordsFor(scope)),
+      choose: (hit) => showHit(this.sidebar, hit),
+      itemButtons: [COPY, INSERT],
+    });
+    const { pick } = hits;
+    let actions = new Map<vscode.QuickInputButton, () => unknown>();
+    const update = (change: Partial<Scope>) => {
+      scope = { ...scope, ...change };
+      this.all = scope.all;
+      hits.search(scope.query.trim() ? askedFor(scope) : undefined);
+    };
+    const toggle = (change: Partial<Scope>) => {
+      update(change);
+      drawButtons();
+    };
+    // Another quick pick takes the place of this one.
+    const choosePeriod = async () => {
+      const period = await vscode.window.showQuickPick(PERIODS, { title: "Narrow to a Time" });
+      this.show({ ...scope, period: period ?? scope.period });
+    };
+    const chooseAgent = async () => {
+      const agents = [{ label: "Any agent" }, ...(await this.sidecar.ask("agents", {}))];
+      const agent = await vscode.window.showQuickPick(agents, { title: "Narrow to an Agent" });
+      this.show({ ...scope, agent: agent ?? scope.agent });
+    };
+    const keep = async () => {
+      const search = hits.release();
+      if (!search) return;
+      pick.hide();
+      this.kept = scope;
+      await this.results.keep(search, wordsFor(scope));
+    };
+    const drawButtons = () => {
+      const { all, prompts } = scope;
+      const voices = prompts
+        ? button("comment-discussion", "Search All Text")
+        : button("account", "Search Prompts Only");
+      const projects = all ? button("root-folder", "Search This Workspace") : button("globe", "Search All Projects");
+      actions = new Map([
+        [voices, () => toggle({ prompts: !prompts })],
+        [button("calendar", "Narrow to a Time"), choosePeriod],
+        [button("hubot", "Narrow to an Agent"), chooseAgent],
+        [projects, () => toggle({ all: !all })],
+        [button("list-tree", "Keep Results in the Sidebar"), keep],
+      ]);
+      pick.buttons = [...actions.keys()];
+    };
+
+    pick.placeholder = 'Words that must all be in the turn, or a "phrase"';
+    pick.value = scope.query;
+    pick.onDidChangeValue((query) => {
+      if (query !== scope.query) update({ query });
+    });
+    pick.onDidTriggerButton((pressed) => reportFailure(() => actions.get(pressed)?.()));
+    pick.onDidTriggerItemButton(({ item: { hit }, button: pressed }) => {
+      pick.hide();
+      const act = pressed === COPY ? copyPrompt : insertPrompt;
+      if (hit) void reportFailure(() => act(this.sidecar, hit));
+    });
+    toggle({});
+    pick.show();
+  }
+}
+
+function askedFor({ query, all, prompts, period, agent }: Scope): Asked {
+  const since = period?.days && Date.now() - period.days * DAY_MS;
+  return { query, all, prompts, tools: !prompts, since, agent: agent?.agent };
+}
+
+function wordsFor({ all, prompts, period, agent }: Scope): string {
+  return joined(
+    all ? "all projects" : "this workspace",
+    prompts && "prompts",
+    period?.days !== undefined && period.label.toLowerCase(),
+    agent?.agent && agent.label,
+  );
 }
 
 function button(icon: string, tooltip: string): vscode.QuickInputButton {

@@ -28,7 +28,10 @@ const RESUME = { iconPath: new vscode.ThemeIcon("debug-continue"), tooltip: "Res
  */
 export async function switchSession(sidecar: Sidecar, sidebar: Sidebar): Promise<void> {
   const pick = vscode.window.createQuickPick<Item>();
-  Object.assign(pick, { title: "Switch Session", matchOnDescription: true, keepScrollPosition: true, busy: true });
+  pick.title = "Switch Session";
+  pick.matchOnDescription = true;
+  pick.keepScrollPosition = true;
+  pick.busy = true;
   pick.placeholder = "Choose a session to pin it";
   const previews = new Map<string, Preview>();
   let list: SessionList = { sessions: [], troubles: [] };

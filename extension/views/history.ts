@@ -11,7 +11,7 @@ export function registerHistoryDocuments(sidecar: Sidecar): vscode.Disposable {
   });
 }
 
-export async function openInput(input: InputParams): Promise<void> {
+export async function openInput(input: InputParams, options: vscode.TextDocumentShowOptions): Promise<void> {
   const uri = vscode.Uri.from({ scheme: SCHEME, path: "/Prompt from history.txt", query: JSON.stringify(input) });
-  await vscode.window.showTextDocument(uri);
+  await vscode.window.showTextDocument(uri, options);
 }

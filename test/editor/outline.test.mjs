@@ -115,10 +115,8 @@ test("a search hit opens its turn with the match in view", async () => {
 
   await titleButton("Search Sessions");
   await type("passed in");
-  await editor.picks.filter({ hasText: "Nothing found" }).waitFor();
-  await editor.page.getByLabel("Include Tool Input and Output").click();
   await editor.picks.filter({ hasText: "1 passed in" }).click();
-  await editor.view.locator(".output mark", { hasText: "passed" }).waitFor();
+  await editor.view.locator(".output mark", { hasText: "passed in" }).waitFor();
 });
 
 test("the prompts that changed a file, from its editor's menu", async () => {

@@ -122,6 +122,18 @@ export class Editor {
     return this.pane("Sessions").locator(".monaco-list-row", { hasText: text });
   }
 
+  /** Opens Search Sessions, and waits until the search of the query has ended. */
+  async search(query) {
+    await this.ours("Search Sessions");
+    await this.pickTitle.filter({ hasText: "Search Sessions" }).waitFor();
+    await this.page.locator(".quick-input-box input").fill(query);
+    await this.pickTitle.filter({ hasText: /\d hits?$/ }).waitFor();
+  }
+
+  get pickTitle() {
+    return this.page.locator(".quick-input-title");
+  }
+
   async showSession(title) {
     await this.leaveTooltip();
     await this.session(title).getByText(title).click();

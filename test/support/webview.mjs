@@ -6,7 +6,7 @@ import { after, afterEach, before, beforeEach } from "node:test";
 import { pathToFileURL } from "node:url";
 import { createMessageConnection } from "vscode-jsonrpc/node";
 import { python, root } from "../../scripts/setup.mjs";
-import { launchBrowser, scratchMachine } from "./machine.mjs";
+import { launchBrowser, pause, scratchMachine } from "./machine.mjs";
 import { importSource } from "./source.mjs";
 import { Transcript } from "./transcript.mjs";
 
@@ -28,6 +28,7 @@ export function useWebview() {
     it.page = await browser.newPage({ viewport: { width: 300, height: 600 } });
     it.page.setDefaultTimeout(10_000);
     Object.assign(it, { posted: [], updates: [], strays: [], errors: [], state: undefined, dropNext: false });
+    it.delay = undefined; // Gives the milliseconds by which the reply to a request is to be late.
     it.page.on("pageerror", (error) => it.errors.push(error));
     it.row = (text) => it.page.locator(".item", { has: it.page.locator(".row", { hasText: text }) });
     it.send = (message) => it.page.evaluate((data) => window.postMessage(data), message).catch(() => undefined);
@@ -64,6 +65,12 @@ async function open(it, reader) {
   await connection.sendRequest("initialize", { capabilities: {}, workspaceFolders });
   await connection.sendNotification("initialized", {});
   it.ask = ask;
+  it.search = async (query) => {
+    const hits = [];
+    connection.onNotification("sessionOutline/hits", (arrived) => hits.push(...arrived.hits));
+    await ask("search", { token: 1, query, tools: true });
+    return hits;
+  };
 
   await it.page.exposeFunction("toShell", async (message) => {
     it.posted.push(message);
@@ -77,6 +84,7 @@ async function open(it, reader) {
       (result) => ({ result }),
       ({ message: error }) => ({ error }),
     );
+    if (it.delay) await pause(it.delay(method));
     await it.send({ type: "reply", id, ...reply });
   });
   await it.page.addInitScript(() => {

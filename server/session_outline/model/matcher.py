@@ -72,6 +72,10 @@ class Matcher:
     def __bool__(self) -> bool:
         return bool(self.terms)
 
+    def as_rendered(self) -> "Matcher":
+        """For a query that was copied with the marks of its markdown."""
+        return Matcher(answer_on_screen(self._query[:MAX_QUERY]))
+
     def holds_all(self, folded: str) -> bool:
         return all(term in folded for term in self.terms)
 

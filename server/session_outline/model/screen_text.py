@@ -10,23 +10,21 @@ from .lazy import lazy_pattern
 
 TERMINAL_ESCAPES = lazy_pattern(r"\x1b(?:\[[0-?]{0,64}[ -/]{0,4}[@-~]|\(B|\][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\))")
 
+# Each choice begins with one plain character, which lets `re` skip the text between them.
 _CODE = (
-    r"^[ \t]{0,12}(?P<fence>`{3,40}|~{3,40})[^`\n]*\n(?P<block>[\s\S]*?)(?:^[ \t]*(?P=fence)|\Z)"
-    r"|(?<!`)(?P<ticks>`{1,3})(?P<span>[^`\n]{1,1000})(?P=ticks)"
+    r"\n[ \t]{0,12}(?P<fence>`{3,40}|~{3,40})[^`\n]*(?P<block>\n(?:[^\n]*+\n?)*?)(?:[ \t]*(?P=fence)|\Z)"
+    r"|`(?<!``)(?P<ticks>`{0,2})(?P<span>[^`\n]{1,1000})`(?P=ticks)"
 )
 _IN_ANSWERS = lazy_pattern(
     _CODE + r"|\\(?P<escaped>[!-/:-@\[-`{-~])"
-    r"|(?P<entity>&#?\w{2,8};)"
+    r"|&(?P<entity>#?\w{2,8};)"
     r"|\[(?P<label>[^\[\]\n]{1,300})\]\([^()\s]{1,2000}\)"
-    r"|(?P<stars>\*{1,3}|~~)(?P<starred>[^\s*~][^*~\n]{0,500})(?<!\s)(?P=stars)"
-    r"|(?<!\w)(?P<lines>_{1,2})(?P<underlined>[^\s_][^\n]{0,200}?)(?<!\s)(?P=lines)(?!\w)"
-    r"|^#{1,6} ",
-    re.MULTILINE,
+    r"|\*(?P<stars>\*{0,2})(?P<starred>[^\s*~][^*~\n]{0,500})(?<!\s)\*(?P=stars)"
+    r"|~~(?P<struck>[^\s*~][^*~\n]{0,500})(?<!\s)~~"
+    r"|_(?<!\w_)(?P<lines>_?)(?P<underlined>[^\s_][^\n]{0,200}?)(?<!\s)_(?P=lines)(?!\w)"
+    r"|#(?<=\n#)#{0,5} "
 )
-_IN_PROMPTS = lazy_pattern(
-    _CODE + r"|(?<!\S)\*\*(?P<starred>[\w`\"][^*\n]{0,500})(?<![\s/])\*\*(?![\w/])", re.MULTILINE
-)
-_MAY_HAVE_MARKS = lazy_pattern(r"[`~\\&\[*#]|(?<!\w)_")
+_IN_PROMPTS = lazy_pattern(_CODE + r"|\*(?<!\S\*)\*(?P<starred>[\w`\"][^*\n]{0,500})(?<![\s/])\*\*(?![\w/])")
 
 
 def answer_on_screen(markdown: str) -> str:
@@ -48,13 +46,12 @@ def _without_marks(text: str, marks: re.Pattern[str]) -> str:
         if kind is None:
             return ""
         if kind == "entity":
-            return _spelled(match[kind])
-        if kind in ("label", "starred", "underlined"):
+            return _spelled(match[0])
+        if kind in ("label", "starred", "struck", "underlined"):
             return marks.sub(inside, match[kind])
         return match[kind]
 
-    text = without_escapes(text)
-    return marks.sub(inside, text) if _MAY_HAVE_MARKS.search(text) else text
+    return marks.sub(inside, "\n" + without_escapes(text))[1:]
 
 
 def _spelled(entity: str) -> str:

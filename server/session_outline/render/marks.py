@@ -23,7 +23,9 @@ def marked_hit(html: str, matcher: Matcher, best: Span | None = None) -> str:
     A match that does not show, being masked or in a link's address, gets an empty mark at the text's start.
     """
     text = _text_of(html)
-    best = best or matcher.best_span(text)
+    if best is None:
+        matcher = max(matcher, matcher.as_rendered(), key=lambda each: each.fit_of(text))
+        best = matcher.best_span(text)
     if best is None:
         return f"{CURRENT}</mark>{html}"
     spans = merged(sorted([*matcher.best_spans(text), best]))

@@ -79,8 +79,7 @@ class TextRenderer:
             return self.near_match(text)
         written = self.text(text)
         # Masked again, since marks that stood inside a secret are gone.
-        shown = self.text(place.on_screen(written))
-        return shown if self.matcher.weight(shown) >= self.matcher.weight(written) else written
+        return self.near_match(max(place.on_screen(written), written, key=self.matcher.weight))
 
     def near_match(self, text: str, find: Callable[[str], Span | None] | None = None) -> str:
         """As `text`, but of a long one only the part around its best match, or the one that `find` gives."""

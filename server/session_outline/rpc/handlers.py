@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from . import blame_requests, review_requests, searching, session_requests, turn_requests, usage_requests
+from . import blame_requests, found_prompts, review_requests, searching, session_requests, turn_requests, usage_requests
 from .service import Service
 
 HANDLERS: dict[str, Callable[[Service, Any], Awaitable[object]]] = {
@@ -26,7 +26,9 @@ HANDLERS: dict[str, Callable[[Service, Any], Awaitable[object]]] = {
     "brief": session_requests.brief,
     "usage": usage_requests.usage,
     "search": searching.search,
-    "input": searching.input_text,
+    "agents": searching.agents,
+    "input": found_prompts.input_text,
+    "foundPrompt": found_prompts.found_prompt,
     "filter": turn_requests.filter_turns,
     "marks": turn_requests.marks,
     "details": turn_requests.details,

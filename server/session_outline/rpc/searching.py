@@ -3,26 +3,24 @@
 import asyncio
 import time
 from collections.abc import Iterator
-from functools import partial
 from typing import NamedTuple
 
 from ..live.scanner import Scanner
-from ..model.errors import UnreadableError
-from ..model.jobs import Job, in_one_slice
+from ..model.jobs import Job
 from ..model.matcher import Matcher
+from ..model.places import Voice
 from ..render.plain import clean
-from ..render.text import TextRenderer
 from ..sessions.query import Query, Trouble
 from ..sessions.recall import Recalled
 from ..sessions.search import Event, Found, Progress, Search
 from ..sessions.spellings import spellings
-from .file_views import notes_on
-from .protocol import HitInfo, Hits, InputParams, PlaceInfo, Searched, SearchParams
-from .rows import label, millis
+from .hit_views import HitViews
+from .protocol import AgentInfo, Hits, Nothing, Searched, SearchParams
 from .service import Service
 
 MAX_HITS = 100
-"""For each source. A longer query finds older turns."""
+"""Of the conversation, and as many again of tool output. Each source keeps its best, and the client merges them."""
+_BATCH_HITS = 20
 _BATCH_SECONDS = 0.012
 _PROGRESS_STEP = 0.02
 
@@ -34,42 +32,75 @@ class _Batch(NamedTuple):
     is_last: bool
 
 
+async def agents(service: Service, _: Nothing) -> list[AgentInfo]:
+    return [AgentInfo(agent=source.agent, label=source.label) for source in service.follower.scanners]
+
+
 async def search(service: Service, params: SearchParams) -> Searched:
-    """Sources are searched side by side, each newest first. The client merges them."""
-    scanners = list(service.follower.scanners.values())
-    paths = spellings(params["file"], service.follower.workspace) if "file" in params else None
-    catalogues = [catalogue for scanner in scanners for catalogue in (scanner.catalogue, scanner.all_projects)]
-    running = Search(Query(Matcher(params["query"]), params.get("tools", False), paths), catalogues)
-    result = Searched(more=False, troubles=[])
-    progress: dict[Scanner, Progress] = {}
+    """Sources are searched side by side, each newest first: all of the conversation, and then the tools."""
+    scanners = service.follower.scanners
+    catalogues = [each for scanner in scanners.values() for each in (scanner.catalogue, scanner.all_projects)]
+    chosen = [scanner for source, scanner in scanners.items() if params.get("agent") in (None, source.agent)]
+    queries = _queries(service, params)
+    stream = _Stream(service, params, len(queries))
+    more = False
+    for query in queries:
+        running = Search(query, catalogues, params.get("since", 0) / 1000, None if query.paths else MAX_HITS)
+        await stream.send_all(running, chosen)
+        more |= running.more
+    return Searched(more=more, troubles=list(dict.fromkeys(stream.troubles)))
 
-    async def search_source(scanner: Scanner) -> None:
-        events = running.run([scanner.all_projects if params.get("all") else scanner.catalogue], scanner.search_texts)
-        room = None if paths else MAX_HITS
-        reported = 0.0
-        while True:
-            found, troubles, reached, is_last = await scanner.thread.run(_next_batch(events, room))
-            result["troubles"] += troubles
+
+def _queries(service: Service, params: SearchParams) -> list[Query]:
+    matcher = Matcher(params["query"])
+    if "file" in params:
+        return [Query(matcher, paths=spellings(params["file"], service.follower.workspace))]
+    if params.get("prompts"):
+        return [Query(matcher, last=Voice.TYPED)]
+    if params.get("tools"):
+        return [Query(matcher), Query(matcher, tools=True, only_work=True)]
+    return [Query(matcher)]
+
+
+class _Stream:
+    """Sends the hits of a request's searches, one search after the other, with their progress as a whole."""
+
+    def __init__(self, service: Service, params: SearchParams, searches: int) -> None:
+        self._service, self._params, self._searches = service, params, searches
+        self._views = HitViews(params["query"], service.follower.workspace)
+        self._ended = 0
+        self._progress: dict[Scanner, Progress] = {}
+        self._reported = 0.0
+        self.troubles: list[str] = []
+
+    async def send_all(self, running: Search, scanners: list[Scanner]) -> None:
+        await asyncio.gather(*(self._send_from(running, scanner) for scanner in scanners))
+        self._ended += 1
+        self._progress.clear()
+
+    async def _send_from(self, running: Search, scanner: Scanner) -> None:
+        catalogue = scanner.all_projects if self._params.get("all") else scanner.catalogue
+        events = running.run([catalogue], scanner.search_texts)
+        is_last = False
+        while not is_last:
+            found, troubles, reached, is_last = await scanner.thread.run(_next_batch(events))
+            self.troubles += troubles
             if reached:
-                progress[scanner] = reached
-            if room is not None:
-                if len(found) > room:
-                    found, result["more"], is_last = found[:room], True, True
-                room -= len(found)
-            share = sum(item.done for item in progress.values()) / (sum(item.total for item in progress.values()) or 1)
-            if found or share > reported + _PROGRESS_STEP:
-                reported = share
-                hits = await asyncio.to_thread(_hit_infos, found, params["query"]) if found else []
-                service.notify("hits", Hits(token=params["token"], hits=hits, progress=share))
-            if is_last:
-                return
+                self._progress[scanner] = reached
+            if found or self._share > self._reported + _PROGRESS_STEP:
+                hits = await asyncio.to_thread(self._views.of, found) if found else []
+                self._reported = self._share
+                self._service.notify("hits", Hits(token=self._params["token"], hits=hits, progress=self._reported))
 
-    await asyncio.gather(*map(search_source, scanners))
-    return result
+    @property
+    def _share(self) -> float:
+        done = sum(item.done for item in self._progress.values())
+        total = sum(item.total for item in self._progress.values())
+        return (self._ended + done / (total or 1)) / self._searches
 
 
-def _next_batch(events: Iterator[Event], room: int | None) -> Job[_Batch]:
-    """What a search finds in a few milliseconds. It stops at one hit more than there is room for."""
+def _next_batch(events: Iterator[Event]) -> Job[_Batch]:
+    """What a search finds in a few milliseconds, or enough to fill the list's first screen."""
     found: list[Found | Recalled] = []
     troubles: list[str] = []
     progress = None
@@ -81,63 +112,7 @@ def _next_batch(events: Iterator[Event], room: int | None) -> Job[_Batch]:
             troubles.append(clean(event.message))
         elif event:
             progress = event
-        if time.perf_counter() > deadline or (room is not None and len(found) > room):
+        if time.perf_counter() > deadline or len(found) == _BATCH_HITS:
             return _Batch(found, troubles, progress, is_last=False)
         yield
     return _Batch(found, troubles, progress, is_last=True)
-
-
-def _hit_infos(found: list[Found | Recalled], query: str) -> list[HitInfo]:
-    renderer = TextRenderer(query=query)
-    infos = []
-    for item in found:
-        if isinstance(item, Recalled):
-            infos.append(_input_info(item, renderer))
-            continue
-        listing, hit = item
-        snippet = renderer.snippet(hit.text, place=hit.place)
-        info = HitInfo(
-            session=listing.id,
-            agent=listing.source.label,
-            title=label(hit.title),
-            lastActive=millis(listing.summary.last_active),
-            turn=hit.key,
-            number=hit.turn_index + 1,
-            time=millis(hit.time) or None,
-            snippet=snippet,
-            marks=[list(span) for span in renderer.matcher.spans(snippet)],
-        )
-        if query and not hit.in_title and not hit.change:
-            info["place"] = PlaceInfo(part=hit.place.part, number=hit.place.number, path=list(hit.place.path))
-        if hit.change and hit.file is not None:
-            info |= {"file": hit.file, "added": hit.change.added, "removed": hit.change.removed}
-            info["notes"] = notes_on(hit.change)
-        infos.append(info)
-    return infos
-
-
-def _input_info(recalled: Recalled, renderer: TextRenderer) -> HitInfo:
-    item = recalled.input
-    snippet = renderer.snippet(item.text)
-    return HitInfo(
-        session=label(item.session),
-        agent=recalled.source.label,
-        title=recalled.mark,
-        lastActive=millis(item.time),
-        turn="",
-        number=0,
-        time=millis(item.time) or None,
-        snippet=snippet,
-        marks=[list(span) for span in renderer.matcher.spans(snippet)],
-        input=InputParams(source=recalled.source.agent, at=item.at, time=millis(item.time)),
-    )
-
-
-async def input_text(service: Service, params: InputParams) -> str:
-    """The whole of an input that a search found in a history."""
-    for source, scanner in service.follower.scanners.items():
-        if source.agent == params["source"]:
-            item = await scanner.thread.run(in_one_slice(partial(source.input_at, params["at"])), urgent=True)
-            if item and millis(item.time) == params["time"]:
-                return await asyncio.to_thread(TextRenderer().text, item.text)
-    raise UnreadableError("that input is no longer in the history")

@@ -18,6 +18,8 @@ from session_outline.render.text import TextRenderer
         r"An escaped \*star\* &amp; an entity.",
         "In code, `**stars**` and `__init__` stay.",
         "## A heading",
+        "Run it:\n```sh\nls *.py **/*.js\n```\nThen stop.",
+        "A *# sign* in a slant.",
         "It was ~~wrong~~ _right_.",
     ],
 )

@@ -115,6 +115,11 @@ def test_a_word_in_a_calls_input_lands_on_the_value_and_not_on_a_key(machine):
     assert land(machine, "content").before.endswith("the real ")
 
 
+def test_a_sentence_that_was_copied_as_markdown(machine):
+    machine.put(Transcript().turn("Go", "Use a rate.\n\nUse **banker's** rounding."))
+    assert land(machine, "Use **banker's** rounding").current == "Use banker's rounding"
+
+
 def test_scattered_words_land_where_they_stand_together(machine):
     machine.put(Transcript().turn("Go", f"Rounding first.\n\n{'Words. ' * 50}\n\nA cent is lost in rounding."))
     assert land(machine, "rounding cent").before.endswith("A cent is lost in ")

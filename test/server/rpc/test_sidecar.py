@@ -261,7 +261,7 @@ def test_a_path_in_an_answer_links_only_to_a_file_of_the_workspace(machine):
 def test_every_bad_request_gets_a_reply(machine):
     machine.session()
     sidecar = machine.sidecar()
-    for name in set(protocol.REQUESTS) - {"ping", "closeBoard", "diagnose", "sessions", "locate", "brief"}:
+    for name in set(protocol.REQUESTS) - {"ping", "closeBoard", "diagnose", "sessions", "locate", "brief", "agents"}:
         for params in (None, [1], {"session": sidecar.shown, "view": None} if name == "turn" else {}):
             with pytest.raises(RequestError, match="malformed"):
                 sidecar.reply(sidecar.request(PREFIX + name, params), 10)

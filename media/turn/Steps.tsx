@@ -54,7 +54,7 @@ export function Steps({ fold, groups = [] }: Props): JSX.Element {
   }, [start, count]);
 
   return (
-    <div ref={element} class={fold}>
+    <div ref={element} class={`${fold}-steps`}>
       {start > 0 && (
         <p class="more">
           <Link act={() => show(start - PAGE, start - PAGE)}>Show more of {counted(start, "earlier step")}</Link>

@@ -43,7 +43,7 @@ test("Enter and Shift+Enter step through the matches, and open only what holds e
   await currentIsIn(".thinking");
   assert.deepEqual([await ordinal(), await unfolded()], ["1/6", ["Thinking"]]);
   await input().press("Enter");
-  await currentIsIn(".earlier");
+  await currentIsIn(".earlier-steps");
   assert.deepEqual(await unfolded(), ["Earlier steps (4)"]);
   await input().press("Enter");
   await currentIsIn(".fold-inside:has-text('in the plan')");

@@ -33,7 +33,9 @@ export interface Requests {
   file: [FileParams, Location];
   mention: [MentionParams, Location];
   search: [SearchParams, Searched];
+  agents: [Nothing, AgentInfo[]];
   input: [InputParams, string];
+  foundPrompt: [FoundPrompt, string];
   exportName: [ExportNameParams, string];
   export: [ExportParams, null];
   brief: [BriefParams, string];
@@ -156,7 +158,15 @@ export interface SearchParams {
   query: string;
   all?: boolean;
   tools?: boolean;
+  prompts?: boolean;
+  since?: number;
+  agent?: string;
   file?: string;
+}
+
+export interface AgentInfo {
+  agent: string;
+  label: string;
 }
 
 export interface InputParams {
@@ -165,15 +175,24 @@ export interface InputParams {
   time: number;
 }
 
+export interface FoundPrompt {
+  session: string;
+  turn: string;
+  input?: InputParams;
+  forTerminal?: boolean;
+}
+
 export interface HitInfo {
   input?: InputParams;
   session: string;
   agent: string;
   title: string;
-  lastActive: number;
+  project?: string;
   turn: string;
   number: number;
-  time: number | null;
+  time: number;
+  kind: "prompt" | "dialog" | "answer" | "title" | "tool";
+  rank: number[];
   place?: PlaceInfo;
   snippet: string;
   marks: number[][];

@@ -30,6 +30,8 @@ interface Props {
 }
 
 const ROW_HEIGHT = { compact: 24, full: 58 };
+/** Folding more takes longer than going from a click in the filter to the first key. */
+const MANY_ROWS = 2000;
 
 /** One session's filter and list. */
 export function Outline(props: Props): JSX.Element {
@@ -123,6 +125,13 @@ export function Outline(props: Props): JSX.Element {
   hasList.current ||=
     !partial || (!typed && (target ? targetRow !== undefined : startsAmong(session.id, items, reader)));
 
+  // The sidecar folds a session's text for its first query, which need not wait for the first key.
+  const prepare = () => void (typed || ask("filter", { session: session.id, query: "" }).catch(() => undefined));
+  const isSlowToFold = rows.length > MANY_ROWS && !partial && !head?.uncounted && only === undefined;
+  useEffect(() => {
+    if (isSlowToFold) prepare();
+  }, [isSlowToFold]);
+
   const otherKeys = (event: KeyboardEvent, item: Item) => {
     const chord = event.ctrlKey || event.metaKey;
     if (event.key === "Escape") type("");
@@ -177,11 +186,9 @@ export function Outline(props: Props): JSX.Element {
     <FoldsContext.Provider value={folds}>
       {only === undefined && (
         <FilterBox
-          {...{ input, found, ordinal, type, step }}
+          {...{ input, found, ordinal, type, step, prepare }}
           query={props.query}
           toList={() => list.current?.focus()}
-          // The sidecar folds a session's text for its first query, which need not wait for the first key.
-          prepare={() => void (typed || ask("filter", { session: session.id, query: "" }).catch(() => undefined))}
           jumpToLatest={sight.showsEnd || !sight.items.length ? undefined : jumpToLatest}
         />
       )}

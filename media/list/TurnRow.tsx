@@ -33,7 +33,7 @@ const ENDINGS = {
   interrupted: { icon: "debug-pause", label: "Interrupted" },
 };
 /** Rows that only fly past do not ask for their details. */
-const SCROLL_PAUSE_MS = 80;
+const SCROLL_PAUSE_MS = 250;
 
 export function TurnRow(props: Props): JSX.Element {
   const { session, item, open, compact, highlight, marks, status, activity } = props;

@@ -2,7 +2,7 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Row, RowMarks } from "../../extension/shared/protocol";
 import { useRequest } from "../host/requests";
-import { type Item, rowIndexes } from "./items";
+import { type Item, matchingRows } from "./items";
 import { ordinalOf, stepFrom } from "./matches";
 
 export interface Found {
@@ -37,9 +37,8 @@ export function useFilter(
     () =>
       current && {
         query: current.query,
-        matching: rowIndexes(rows, current.first, current.matching),
-        counts: current.counts,
         matches: current.matches,
+        ...matchingRows(rows, current.first, current.matching),
       },
     [current, rows[0]?.key],
   );

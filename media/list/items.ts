@@ -29,10 +29,31 @@ export function indexer(items: Item[]): (key?: string) => number {
   };
 }
 
-/** Indexes into `rows`, for counts that start at the row with the key `first`. */
-export function rowIndexes(rows: Row[], first: string | null, counts: number[]): number[] {
+/** The indexes of the rows with matches, and their counts. `written` has those from the row with the key `first` on. */
+export function matchingRows(
+  rows: Row[],
+  first: string | null,
+  written: string,
+): { matching: number[]; counts: number[] } {
   const start = rows.findIndex((row) => row.key === first);
-  return start < 0 ? [] : counts.map((count) => start + count);
+  const matching: number[] = [];
+  const counts: number[] = [];
+  if (start < 0) return { matching, counts };
+  written.split(",").forEach((count, index) => {
+    if (!count) return;
+    matching.push(start + index);
+    counts.push(Number(count));
+  });
+  return { matching, counts };
+}
+
+/** Thousands of items are listed anew at each keystroke. Made once, their keys are also hashed only once. */
+const plainItems = new WeakMap<Row, TurnItem>();
+
+function plainItem(row: Row, index: number): TurnItem {
+  let item = plainItems.get(row);
+  if (item?.index !== index) plainItems.set(row, (item = { kind: "turn", key: turnKey(row), index, row }));
+  return item;
 }
 
 /** With `only`, just the rows at those indexes, and none of them in a group. */
@@ -52,7 +73,9 @@ export function itemsOf(
   };
   const addTurn = (index: number, group?: string) => {
     const row = rows[index];
-    if (row) items.push({ kind: "turn", key: turnKey(row), index, row, group, day: newDay(row.time) });
+    if (!row) return;
+    const [item, day] = [plainItem(row, index), newDay(row.time)];
+    items.push(group === undefined && day === undefined ? item : { ...item, group, day });
   };
   if (only) {
     for (const index of only) addTurn(index);
@@ -93,10 +116,14 @@ export function asNewest(items: Item[]): Item[] {
   return newest;
 }
 
+// Making a format takes far longer than using it.
+const DAY = { weekday: "short", day: "numeric", month: "short" } as const;
+const dayOfThisYear = new Intl.DateTimeFormat(undefined, DAY);
+const dayAndYear = new Intl.DateTimeFormat(undefined, { ...DAY, year: "numeric" });
+
 export function dayLabel(day: number, now: number): string {
   const today = new Date(now);
   if (day === today.setHours(0, 0, 0, 0)) return "Today";
   if (day === new Date(today).setDate(today.getDate() - 1)) return "Yesterday";
-  const year = new Date(day).getFullYear() === today.getFullYear() ? undefined : "numeric";
-  return new Date(day).toLocaleDateString(undefined, { weekday: "short", day: "numeric", month: "short", year });
+  return (new Date(day).getFullYear() === today.getFullYear() ? dayOfThisYear : dayAndYear).format(day);
 }

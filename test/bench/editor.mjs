@@ -1,13 +1,13 @@
 // The benchmark's part in the real editor. Times end when the frame with the change is about to be painted.
-import { copyFileSync, mkdirSync } from "node:fs";
+import { copyFileSync, linkSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { chromium, codeServer } from "../../scripts/programs.mjs";
 import { Agent } from "../support/agent.mjs";
 import { Editor } from "../support/editor.mjs";
-import { pause, scratchMachine } from "../support/machine.mjs";
+import { pause, scratchMachine, until } from "../support/machine.mjs";
 import { Transcript } from "../support/transcript.mjs";
 
-const [{ short, large, several }, rounds] = process.argv.slice(2).map((word) => JSON.parse(word));
+const [{ short, large, huge, several }, rounds] = process.argv.slice(2).map((word) => JSON.parse(word));
 const rank = (values, share) =>
   values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))];
 const row = (work, result, target) => console.log(`| ${work} | ${result} | ${target} |`);
@@ -24,7 +24,14 @@ const [store, workspace] = [machine.env.CLAUDE_CONFIG_DIR, join(machine.folder, 
 mkdirSync(workspace);
 const writer = new Transcript(store, "/home/dev/shop", large.id);
 for (const { id, path } of [short, large, ...several]) copyFileSync(path, join(dirname(writer.path), `${id}.jsonl`));
-const agent = new Agent(store, workspace, large.id);
+// The largest is only read, and need not be copied.
+const hugePath = join(dirname(writer.path), `${huge.id}.jsonl`);
+try {
+  linkSync(huge.path, hugePath);
+} catch {
+  copyFileSync(huge.path, hugePath);
+}
+const agent = new Agent(store, workspace, several[0].id);
 const editor = await Editor.start(machine, workspace, {
   settings: { "sessionOutline.previousPaths": ["/home/dev/shop"] },
 });
@@ -59,13 +66,40 @@ async function untilShown(selector, text, act) {
 const show = ({ id, turns }) =>
   untilShown(".number", `^${turns}$`, () => agent.update({ sessionId: id, sessionSince: Date.now() }));
 
+/** Switches to a session that has not been read. Its newest rows are those that have no numbers yet. */
+async function openLarge(name, { id, turns }) {
+  await page.evaluate((_, last) => {
+    const now = () => performance.timeOrigin + performance.now();
+    const times = (window.times = {});
+    const observer = new MutationObserver(() => {
+      const numbers = [...document.querySelectorAll(".number")].map((number) => number.textContent);
+      const note = (moment) => requestAnimationFrame(() => (times[moment] ??= now()));
+      if (numbers.includes("") || numbers.includes(last)) note("newest");
+      if (!numbers.includes(last)) return;
+      note("all");
+      observer.disconnect();
+    });
+    observer.observe(document.body, { childList: true, subtree: true, characterData: true });
+  }, String(turns));
+  const start = Date.now();
+  agent.update({ sessionId: id, sessionSince: start });
+  await pause(1000);
+  await until(() => page.evaluate(() => window.times.all), 60_000);
+  const { newest, all } = await page.evaluate(() => window.times);
+  row(`A switch to ${name}, until its newest rows are on screen`, ms(newest - start), "100 ms");
+  row("The same, until all rows have come", ms(all - start), "");
+  await pause(1000);
+}
+
 try {
   await editor.icon.click();
   await editor.view
-    .locator(".number", { hasText: String(large.turns) })
+    .locator(".number", { hasText: String(several[0].turns) })
     .first()
     .waitFor();
   await pause(3000);
+  await openLarge("2 GB", huge);
+  await openLarge("200 MB", large);
   const appends = [];
   for (let round = 0; round < 20 * rounds; round++) {
     appends.push(await untilShown(".text", `^New ${round}$`, () => writer.user(`New ${round}`)));
@@ -73,14 +107,13 @@ try {
   row("Append to 200 MB, until it is on screen", `p95 ${ms(rank(appends, 0.95))}`, "100 ms");
 
   const switches = [];
-  for (const [index, session] of several.entries()) {
-    if (session.turns !== several[index - 1]?.turns) switches.push(await show(session));
+  for (const [index, session] of several.slice(1).entries()) {
+    if (!index || session.turns !== several[index].turns) switches.push(await show(session));
     await pause(500);
   }
   row("A switch in the registry, until 20 MB is on screen", ms(rank(switches, 0.5)), "300 ms");
 
-  row(`The same, for ${short.turns.toLocaleString("en")} turns`, ms(await show(short)), "");
-  await pause(1000);
+  await openLarge(`${short.turns.toLocaleString("en")} turns`, short);
   const frames = await editor.view.locator(".scroller").evaluate(async (scroller, count) => {
     const times = [];
     for (let last = await new Promise(requestAnimationFrame); times.length < count;) {

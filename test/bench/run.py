@@ -73,6 +73,7 @@ class Bench:
 
 def editor(bench):
     stores = {"short": bench.session("17,000 short turns")[1], "large": bench.session("200 MB")[1]}
+    stores["huge"] = bench.session("2 GB")[1]
     stores["several"] = bench.several("20 MB", bench.rounds + 1)[1]
     subprocess.run(["node", HERE / "editor.mjs", json.dumps(stores), str(bench.rounds)], check=True)
 

@@ -11,13 +11,16 @@ class _Find(Protocol):
 
 find: _Find
 rfind: _Find
+count: _Find
 _find_uncased: _Find | None
 try:
     import stringzilla
 
     find, rfind, _find_uncased = stringzilla.find, stringzilla.rfind, stringzilla.utf8_uncased_search
+    count = stringzilla.count
 except ImportError:  # The VSIX has no build of it for this interpreter.
     find, rfind, _find_uncased = bytes.find, bytes.rfind, None
+    count = bytes.count
 
 
 def uncased_finder(data: bytes, needle: bytes) -> Callable[[int, int], int]:

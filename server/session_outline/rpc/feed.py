@@ -25,6 +25,8 @@ from .session_rows import PAGE, Content, SessionRows, head_of_part
 from .usage_views import SpendingView
 
 _COOLDOWN = 0.008
+_SHORT_COOLDOWN = 0.002
+"""After an update that changed no row, such as the one that a scan causes soon after each append."""
 _PROGRESS_EVERY = 0.15
 _BETWEEN_PAGES = 0.002
 _ACTIVITY_WAIT = 0.008
@@ -83,6 +85,7 @@ class Feed:
 
     async def _update(self) -> None:
         await self._follower.ready.wait()
+        self._updates.cooldown = _SHORT_COOLDOWN
         wanted = self._wanted
         try:
             listing = await self._follower.find(wanted) if wanted else None
@@ -239,6 +242,8 @@ class Feed:
             )
         )
         self._serial += 1
+        if changed or after:
+            self._updates.cooldown = _COOLDOWN
 
 
 def _vanished(name: str) -> str:

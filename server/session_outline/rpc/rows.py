@@ -7,7 +7,8 @@ from ..render.facts import prompt_line
 from ..render.plain import clean
 from ..render.text import TextRenderer
 from ..sessions.catalogue import Listing
-from .protocol import Row, SessionInfo
+from ..sessions.turn_filter import Matches
+from .protocol import Filtered, Row, SessionInfo
 
 ROW = 240
 _CACHED_LABEL = 2000
@@ -32,6 +33,12 @@ def row(turn: Turn, work_revision: object, renderer: TextRenderer) -> Row:
     if turn.images:
         made["images"] = turn.images
     return made
+
+
+def filtered(query: str, found: Matches) -> Filtered:
+    written = {count: str(count or "") for count in set(found.counts)}
+    matching = ",".join(map(written.__getitem__, found.counts)).rstrip(",")
+    return Filtered(query=query, first=found.first_key, matching=matching, matches=sum(found.counts))
 
 
 def session_info(listing: Listing, title: str = "") -> SessionInfo:

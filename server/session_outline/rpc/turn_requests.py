@@ -21,6 +21,7 @@ from ..sources.reader import Exchanges
 from . import protocol as wire
 from .mentions import Mentions
 from .row_details import details_of, marks_of
+from .rows import filtered
 from .service import Service
 from .turn_view import TurnView, item_at
 
@@ -31,9 +32,7 @@ async def filter_turns(service: Service, params: wire.FilterParams) -> wire.Filt
     query = params["query"]
     matcher = Matcher(query)
     found = await service.with_session(params["session"], lambda session: session.filter(matcher))
-    return wire.Filtered(
-        query=query, first=found.first_key, matching=found.turns, counts=found.counts, matches=sum(found.counts)
-    )
+    return filtered(query, found)
 
 
 async def marks(service: Service, params: wire.MarksParams) -> dict[str, wire.RowMarks]:

@@ -9,8 +9,10 @@ from ..system.ending import NeedsWholeError
 
 NEWEST = 40
 """Turns that fill a tall view."""
-LARGE = 8 << 20
-"""A smaller session is read whole in a few frames."""
+LARGE = 32 << 20
+"""A smaller session is read whole in a few frames, unless it has very many turns."""
+_MANY_TURNS = 2000
+_SMALL = 2 << 20
 _FIRST_SIZE = 256 << 10
 _GROWTH = 4
 _PATIENCE = 16 << 20
@@ -21,10 +23,12 @@ def read_ending(whole: Reader, cwd: str | None) -> Job[Reader | None]:
     """None if the session is small, or if its end tells nothing for certain."""
     total, size = whole.size(), _FIRST_SIZE
     found = None
-    while total > LARGE and size < total / 2:
+    while total > _SMALL and size < total / 2:
         with suppress(NeedsWholeError, UnreadableError):
             ending = whole.ending(size, cwd)
             outline = yield from ending.read_to_end()
+            if total <= LARGE and len(outline.turns) * total / size < _MANY_TURNS:
+                return None
             certain = len(outline.turns) - ending.first_certain()
             found = ending if certain else None
             if certain >= NEWEST or (certain and size >= _PATIENCE):

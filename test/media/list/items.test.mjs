@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { importSource } from "../../support/source.mjs";
 
-const { itemsOf, rowIndexes } = await importSource("media/list/items.ts");
+const { itemsOf, matchingRows } = await importSource("media/list/items.ts");
 const { moveFor } = await importSource("media/list/keys.ts");
 const { stepFrom } = await importSource("media/list/matches.ts");
 const rows = ["a", "b", "c", "d"].map((key) => ({ key, time: null, rewound: key === "b" || key === "c" }));
@@ -19,8 +19,8 @@ test("chosen rows stand alone, outside their groups", () => {
 });
 
 test("the filter's counts hold when rows have been added in front", () => {
-  assert.deepEqual(rowIndexes(rows, "c", [0, 1]), [2, 3]);
-  assert.deepEqual(rowIndexes(rows, "gone", [0, 1]), []);
+  assert.deepEqual(matchingRows(rows, "b", "1,,12"), { matching: [1, 3], counts: [1, 12] });
+  assert.deepEqual(matchingRows(rows, "gone", "1,1"), { matching: [], counts: [] });
 });
 
 const view = (isOpen, more) => ({ items: itemsOf(rows, [], undefined, () => true), isOpen, page: 10, ...more });

@@ -93,6 +93,17 @@ def test_a_task_list_that_began_earlier_waits_for_the_rest(machine):
     assert calls_in(rows.session, newest.rows[-1]["key"]) == ["Pay"]
 
 
+def test_a_smaller_session_has_newest_rows_only_if_it_has_many_turns(machine):
+    transcript = machine.put(Transcript().turn("First", "x" * (3 << 20)).turn("Second", "Yes"))
+    assert begin(machine)[2] is None
+    for _ in range(1000):
+        transcript.turn("Short", "Yes")
+    transcript.save()
+    _, rows, newest = begin(machine)
+    assert len(newest.rows) == NEWEST
+    assert rows.session.outline.turns == []
+
+
 def test_a_session_of_one_huge_turn_is_read_whole(machine):
     machine.put(Transcript().user("Only").bash("ls", "x" * LARGE).say("Done"))
     listing, rows, newest = begin(machine)

@@ -200,8 +200,7 @@ def test_the_filter_counts_marks_and_unfolds(machine):
     assert sidecar.ask("filter", session=sidecar.shown, query="strasse") == {
         "query": "strasse",
         "first": sidecar.rows[0]["key"],
-        "matching": [0, 1],
-        "counts": [1, 2],
+        "matching": "1,2",
         "matches": 3,
     }
     key = sidecar.rows[0]["key"]
@@ -219,11 +218,10 @@ def test_the_filter_is_right_as_a_word_grows_and_shrinks_and_the_session_goes_on
     def matching(*queries):
         return [sidecar.ask("filter", session=sidecar.shown, query=query)["matching"] for query in queries]
 
-    assert matching("ca", "cart", "cart cat", "carts", "car") == [[0, 1, 2], [0, 2], [2], [], [0, 1, 2]]
-    assert sidecar.ask("filter", session=sidecar.shown, query="car")["counts"] == [1, 1, 1]
+    assert matching("ca", "cart", "cart cat", "carts", "car") == ["1,1,2", "1,,1", ",,2", "", "1,1,1"]
     transcript.user("cart").save()
     sidecar.until(lambda: len(sidecar.rows) == 4)
-    assert matching("cart") == [[0, 2, 3]]
+    assert matching("cart") == ["1,,1,1"]
 
 
 def test_copy_is_exact_and_the_view_is_masked_until_revealed(machine):

@@ -140,7 +140,6 @@ class Filtered(TypedDict):
 
     query: str
     first: str | None
-    matching: list[int]
-    counts: list[int]
-    """For each of `matching`, its number of matches."""
+    matching: str
+    """Each row's number of matches, blank for none, with commas between. The editor is slow to pass on an array."""
     matches: int

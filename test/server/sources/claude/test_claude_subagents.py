@@ -236,7 +236,8 @@ def test_typed_words_are_found_also_when_only_the_subagents_file_has_changed(mac
 
     def found(word):
         in_search = [hit["number"] for hit in sidecar.search(word)]
-        in_filter = [index + 1 for index in sidecar.ask("filter", session=parent.id, query=word)["matching"]]
+        counts = sidecar.ask("filter", session=parent.id, query=word)["matching"].split(",")
+        in_filter = [number for number, count in enumerate(counts, 1) if count]
         return [in_search, in_filter, [hit["turn"] for hit in machine.json("search", word)]]
 
     assert found("quince") == [[], [], []]

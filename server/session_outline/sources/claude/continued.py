@@ -6,7 +6,7 @@ from math import inf, nextafter
 from ...model.jobs import Job
 from ...model.session import Summary
 from ...system.workspace import Workspace
-from ..interface import Entry, Traces
+from ..interface import Entry, RawText, Traces
 from .edits import EDIT_MARKS, edits_in_line
 from .entry import ClaudeEntry
 from .files import SessionFiles
@@ -53,6 +53,11 @@ class ContinuedEntry(Entry):
         for part in self._parts:
             paths += (yield from part.edit_traces()).paths
         return Traces(paths, EDIT_MARKS, edits_in_line)
+
+    def raw_text(self, with_work: bool) -> Job[RawText | None]:
+        from .raw_text import raw_text_of
+
+        return raw_text_of(self._files.paths, self._files, with_work)
 
     def folder(self, workspace: Workspace) -> str | None:
         return next((folder for part in self._parts if (folder := part.folder(workspace))), None)

@@ -202,7 +202,7 @@ export function List(props: Props): JSX.Element {
           })}
         </div>
         {partial && (
-          <p class="earlier quiet" style={{ top: `${String(room)}px` }}>
+          <p class="rows-to-come quiet" style={{ top: `${String(room)}px` }}>
             Reading the earlier prompts…
           </p>
         )}

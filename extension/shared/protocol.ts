@@ -672,7 +672,6 @@ export interface FilterParams {
 export interface Filtered {
   query: string;
   first: string | null;
-  matching: number[];
-  counts: number[];
+  matching: string;
   matches: number;
 }

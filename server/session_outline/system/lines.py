@@ -113,6 +113,7 @@ class Splitter:
         lines = io.BytesIO(chunk).readlines()
         rest = lines.pop() if lines and not chunk.endswith(b"\n") else b""
         batch = Batch(self.at, lines)
+        end = self.at + self.held_size + len(chunk) - len(rest) if lines else self.at
         if lines and self.held_size:
             self._hold(lines[0])
             if self.held_size > MAX_LINE:
@@ -120,7 +121,7 @@ class Splitter:
             else:
                 lines[0] = b"".join(self.held)
             self.held, self.held_size, self._opening, self._ending = [], 0, b"", b""
-        self.at = batch.at + sum(map(len, batch.lines))
+        self.at = end
         if rest:
             self._hold(rest)
         return batch

@@ -34,7 +34,7 @@ class Bookmark(NamedTuple):
 
     def past(self, chunk: bytes, stamp: Stamp) -> "Bookmark":
         first = self.first if len(self.first) == _SHORT_ANCHOR else _checked(self.first + chunk[:_SHORT_ANCHOR])
-        last = self.last + chunk[-ANCHOR:]
+        last = chunk if len(chunk) >= ANCHOR else self.last + chunk
         return Bookmark(stamp, self.offset + len(chunk), first[:_SHORT_ANCHOR], last[-ANCHOR:])
 
     def holds(self, file: BinaryIO, stamp: Stamp) -> bool:

@@ -28,27 +28,27 @@ def _any_of(words: Iterable[str]) -> bytes:
 
 
 # `[^{]*+` runs to the next object. All before it is then at one depth, which the look-behinds rely on.
-# The last group that matches says what the line is.
+# The last group that matches says what the line is. `(?:x|)` is `(?:x)?`, which the engine runs far more slowly.
 HEAD = re.compile(
     rb"""\{"(?:
         parentUuid":(?:"[^"]*+"|null),"isSidechain":(?:
             false,[^{]*+(?:
                 (?<=,"message":)\{"(?:
                     (?<=,"type":"user","message":\{")role":"user","content":\[\{
-                        (?:"tool_use_id":"[^"]*+",)?"type":"tool_result","content":
-                        (?:\[\{"type":"text","text":|\[(?=\{"type":"(?!text)|\]))?(?!\[|"(?:%(dialog)b))(?P<result>)
-                  | (?:model":"[^"]*+",")?id":"(?P<response>[^"]*+)"
+                        (?:"tool_use_id":"[^"]*+",|)"type":"tool_result","content":
+                        (?:\[\{"type":"text","text":|\[(?=\{"type":"(?!text)|\])|)(?!\[|"(?:%(dialog)b))(?P<result>)
+                  | (?:model":"[^"]*+","|)id":"(?P<response>[^"]*+)"
                         [^{]*+(?<=,"content":\[)(?P<block>)\{"type":"(?:
                             tool_use","id":"(?P<call_id>[^"]*+)","name":"(?:
                                 (?!(?:%(noted)b)")(?P<call>)
-                              | (?:Edit|Write|MultiEdit)","input":\{(?:"replace_all":\w++,)?
+                              | (?:Edit|Write|MultiEdit)","input":\{(?:"replace_all":\w++,|)
                                     "file_path":"(?P<edit>[^"\\]*+)"
                             )
                           | text","text":"(?P<text>)
                           | thinking","thinking":"(?P<thinking>)
                         )
                 )
-              | (?<=,"type":"progress","data":)(?:\{"type":"\w+_progress")?(?P<progress>)
+              | (?<=,"type":"progress","data":)(?:\{"type":"\w++"(?<=_progress")|)(?P<progress>)
               | (?<=,"attachment":)\{"type":"(?!queued_command")(?P<attachment>)
             )
           | true,(?P<sidechain>)

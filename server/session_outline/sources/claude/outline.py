@@ -64,7 +64,7 @@ class ClaudeParser(Parser):
         return self._replies.take(record, at)
 
     def _user(self, record: Record, at: int) -> str:
-        found = input_of(record)
+        found = read_input(mapping(record.get("message")).get("content"), record)
         if isinstance(found, Machine) and found.kind == "result":
             self._replies.take_results(record, at)
             return USED

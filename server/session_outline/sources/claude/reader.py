@@ -1,5 +1,6 @@
 """A Claude Code transcript with its subagents."""
 
+import time
 from typing import TYPE_CHECKING
 
 from ...model.jobs import Job, finish
@@ -24,11 +25,15 @@ if TYPE_CHECKING:
 else:
     work_loader = lazy_module(".work_loader", __package__)
 
+_JOB_LOOK_EVERY = 0.5
+"""Seconds between looks for a background job's state, which can be written after the transcript."""
+
 
 class ClaudeReader(LineReader[ClaudeParser, "ClaudeWorkParser"]):
     def __init__(self, lines: Lines, files: SessionFiles | None = None) -> None:
         self.files = files
         self._job_origin: str | None = None
+        self._job_look_due = 0.0
         super().__init__(lines)
 
     def _begin(self) -> None:
@@ -84,7 +89,9 @@ class ClaudeReader(LineReader[ClaudeParser, "ClaudeWorkParser"]):
 
     def note_origin(self, files: SessionFiles) -> None:
         outline, first_id = self.outline, self.parser.first_id
-        self._job_origin = self._job_origin or background_job(files).forked_from
+        if self._job_origin is None and time.monotonic() >= self._job_look_due:
+            self._job_origin = background_job(files).forked_from
+            self._job_look_due = time.monotonic() + _JOB_LOOK_EVERY
         outline.forked_from = self._job_origin or outline.forked_from
         # In some versions, the history that a fork copies keeps the id of the session that it came from.
         if self.files and self.files.id == outline.id and first_id != files.id:

@@ -43,7 +43,6 @@ _NEXT_BLOCK = b'"type":"t'
 _IS_ASSISTANT = b',"type":"assistant","uuid":"'
 _IS_ATTACHMENT = b',"type":"attachment"'
 """These records give their type only near their end."""
-_AFTER_MESSAGE = re.compile(rb',"type":"assistant","uuid":"([\w-]++)"')
 
 
 def skim(parser: Parser, replies: Replies, lines: list[bytes], at: int) -> None:
@@ -89,8 +88,8 @@ def _skim_words(replies: Replies, line: bytes, head: re.Match[bytes], at: int) -
     """Parse only the block, if the line has just the one and is an ordinary new message."""
     start = head.end(BLOCK)
     end = find(line, b'"}]', start) + 2
-    rest = _AFTER_MESSAGE.match(line, rfind(line, _IS_ASSISTANT))
-    if rest is None or rest.start() < rfind(line, b"{") or find(line, b"isApiError", rest.end()) >= 0:
+    type_at = rfind(line, _IS_ASSISTANT)
+    if type_at < rfind(line, b"{") or find(line, b"isApiError", type_at) >= 0:
         return False
     # Another message on the line would have a list of blocks too.
     if rfind(line, b"]") != end and has_another_record(line, end):
@@ -100,7 +99,8 @@ def _skim_words(replies: Replies, line: bytes, head: re.Match[bytes], at: int) -
     if not block:
         return False
     kind: Said = "text" if head.lastindex == TEXT else "thinking"
-    text, uuid = block[kind], rest[1].decode()
-    if type(text) is not str or text == NO_RESPONSE or uuid in replies.first_at:
+    uuid_at = type_at + len(_IS_ASSISTANT)
+    text, uuid = block[kind], line[uuid_at : find(line, b'"', uuid_at)].decode("utf-8", "replace")
+    if type(text) is not str or text == NO_RESPONSE or uuid in replies.first_at or "\\" in uuid:
         return False
     return replies.say(kind, text, uuid, head[RESPONSE].decode("utf-8", "replace"), at) is USED

@@ -2,11 +2,10 @@
 
 from ...model.records import Record, count, mapping, mappings, moment, string, type_name
 from ...model.session import USED, Compaction, Segment, Turn, TurnKind, ignored, problem
-from ..formats.calls import patched_paths
 from ..formats.jsonl import Parser
 from ..formats.messages import close_answer
-from .dialogs import ASKS, questions_of, reason_in
-from .events import arguments_of, image_count, kind_and_body, output_of, sent_text, shell_line, text_of
+from .call_notes import CallNotes
+from .events import image_count, kind_and_body, output_of, sent_text, shell_line, text_of
 from .kinds import (
     AGENT_MESSAGES,
     CALLS,
@@ -24,7 +23,6 @@ from .prompts import Injected, is_injected, notice_in, read_prompt, without_ide_
 from .rollouts import Header, cwd_in, is_bare_header, is_header, read_header
 from .turns import Origin, Turns, is_real_id
 
-SPAWN, SEND = "spawn_agent", "send_input"
 _HEADER_TYPES = ("session_meta", None)
 
 
@@ -37,16 +35,11 @@ class CodexParser(Parser):
         """Lines have heads, and none is left out for its ordinal."""
         self.has_copied_history = False
         self.turns = Turns(self.outline)
-        self.late: dict[str, list[int]] = {}
-        """By task, where its steps' events stand if that is outside the turn that began the task."""
-        self.sent: set[str] = set()
-        """What the agent sent to its subagents. Their files store it like a typed prompt."""
+        self.calls = CallNotes(self.outline, self.turns)
         self.tracks_tasks = False
         self.first_task_ended_at: int | None = None
         self.settled = False
         """The last turn is at work, so a step begins nothing new."""
-        self.asked: dict[str, object] = {}
-        """By call id, the arguments of questions that await their answers."""
         self._recovering = False
         """A message that is recovered from a damaged line must not move the keys of those after it."""
         self._child = child
@@ -108,8 +101,11 @@ class CodexParser(Parser):
                 outline.compactions.append(Compaction(len(outline.turns), string(body.get("message")), key=str(at)))
             case "thread_name_updated":
                 outline.title = string(body.get("thread_name")) or outline.title
-            case _ if kind in CALLS or kind in HOSTED_CALLS:
-                self._take_call(kind, record, body, at)
+            case _ if kind in HOSTED_CALLS:
+                self._settle(record, at)
+            case _ if kind in CALLS:
+                self._settle(record, at)
+                self.calls.take_call(kind, body)
             case _ if kind in OUTPUTS:
                 self._take_output(body, at)
             case _ if kind in STEP_EVENTS:
@@ -288,7 +284,7 @@ class CodexParser(Parser):
         self._task, self._opening, self._plan = task, at, None
         self.tracks_tasks = self._running = self._awaits_prompt = True
         self.settled = False
-        self.asked = {}
+        self.calls.asked = {}
 
     def _end_task(self, kind: str, record: Record, body: Record, at: int) -> None:
         outline = self.outline
@@ -310,34 +306,12 @@ class CodexParser(Parser):
         self._reviewing = self._running = self.settled = False
         self._awaits_prompt = kind != "error"
 
-    def _take_call(self, kind: str, record: Record, body: Record, at: int) -> None:
-        self._settle(record, at)
-        if kind in HOSTED_CALLS:
-            return
-        name, arguments = body.get("name"), arguments_of(body)
-        self.outline.touch(patched_paths(arguments))
-        if kind != "model:function_call":
-            return
-        if name in ASKS:
-            self.asked[string(body.get("call_id"))] = arguments
-            self._set_aside([question.text for question in questions_of(arguments)])
-        elif name in (SPAWN, SEND):
-            self.outline.turns[-1].delegates = True
-            self.sent.add(sent_text(mapping(arguments)))
-
     def _take_output(self, body: Record, at: int) -> None:
         text, _ = output_of(body)
-        if (asked := self.asked.pop(string(body.get("call_id")), None)) is not None:
-            self._set_aside([question.answer for question in questions_of(asked, body.get("output"))])
-        elif reason := reason_in(text):
-            self._set_aside([reason])
-        elif self._opening is not None and not body.get("call_id"):
+        is_from_user = self.calls.take_output(body, text)
+        if not is_from_user and self._opening is not None and not body.get("call_id"):
             # An app starts a task with output that no call asked for.
             self._note_notice(notice_in(text) or text, at)
-
-    def _set_aside(self, texts: list[str | None]) -> None:
-        if self.outline.turns:
-            self.outline.turns[-1].asides += tuple(filter(None, texts))
 
     def _take_step(self, kind: str, record: Record, body: Record, at: int) -> None:
         task = string(body.get("turn_id"))
@@ -347,13 +321,4 @@ class CodexParser(Parser):
         is_late = task not in ("", self._task) and task in self.turns.tasks
         if not is_late and body.get("source") != "user_shell":
             self._settle(record, at)
-        self.note_step(task, at)
-        if changes := mapping(body.get("changes")):
-            paths = [string(mapping(change).get("move_path")) or path for path, change in changes.items()]
-            self.outline.touch(paths)
-            self.turns.touch_earlier(task, paths)
-
-    def note_step(self, task: str, at: int) -> None:
-        origins = self.turns.origins
-        if task and origins and (task != self.turns.last_task or origins[-1].steered):
-            self.late.setdefault(task, []).append(at)
+        self.calls.take_step(task, body, at)

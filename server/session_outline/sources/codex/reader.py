@@ -89,7 +89,7 @@ class CodexReader(LineReader[CodexParser, CodexWorkParser]):
         start = max(parser.late_end, parser.work.turn.end)
         positions: list[int] = []
         for task in (origin.task, *origin.later_tasks):
-            late = self.parser.late.get(task, [])
+            late = self.parser.calls.late.get(task, [])
             positions += late[bisect_left(late, start) :]
         for at in sorted(positions):
             if shares_task and not parser.calls.expects_events:
@@ -151,7 +151,7 @@ class CodexReader(LineReader[CodexParser, CodexWorkParser]):
         if not delegation.is_first or header is None or header.is_review:
             return work
         typed = []
-        for later in typed_turns(child.parser, first, self.parser.sent):
+        for later in typed_turns(child.parser, first, self.parser.calls.sent):
             typed.append((yield from child.checked_work(later)))
         return with_typed_turns(work, typed, header.nickname or task)
 
@@ -175,7 +175,7 @@ class CodexReader(LineReader[CodexParser, CodexWorkParser]):
                 side_files[path] = stamp_at(path)
                 child = yield from self._read_child(thread, store)
                 first = first_own_turn(child.parser, self.parser)
-                was_typed |= bool(typed_turns(child.parser, first, self.parser.sent))
+                was_typed |= bool(typed_turns(child.parser, first, self.parser.calls.sent))
                 was_typed |= yield from child._was_typed_to_a_child(store, side_files)
         return was_typed
 

@@ -5,9 +5,10 @@ import re
 from ...model.byte_search import find
 from ...model.session import USED
 from ..formats.patches import BEGIN_PATCH
+from .call_notes import SEND, SPAWN
 from .dialogs import ASKS
 from .kinds import CALLS, HEAD, HOSTED_CALLS, OUTPUTS, PASSIVE, RECORD_START, STEP_EVENTS, TWIN
-from .outline import SEND, SPAWN, CodexParser
+from .outline import CodexParser
 
 _MODEL = "model:"
 
@@ -48,7 +49,7 @@ class SkimmingParser(CodexParser):
             else:
                 ledger[entry] += 1
                 if task is not None and entry is USED:
-                    self.note_step(task.decode("utf-8", "replace"), at)
+                    self.calls.note_step(task.decode("utf-8", "replace"), at)
                 elif entry is TWIN and name == b"user":
                     self.expect_prompt()
             at += len(line)
@@ -61,7 +62,7 @@ class SkimmingParser(CodexParser):
         if not self.settled:
             return None
         if item in _OUTPUTS:
-            may_hold_typed_words = self.asked or find(line, _REFUSED, head_end, _START_OF_OUTPUT) >= 0
+            may_hold_typed_words = self.calls.asked or find(line, _REFUSED, head_end, _START_OF_OUTPUT) >= 0
             return None if may_hold_typed_words else USED
         if item in _CALLS:
             is_telling = find(line, _PATCH) >= 0 or (item == b"function_call" and name in _TELLING_TOOLS)

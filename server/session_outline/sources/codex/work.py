@@ -6,10 +6,10 @@ from ...model.records import Record, count, mapping, mappings, moment, string, s
 from ...model.session import Call, Image, Turn, Work
 from ..formats.calls import unwrapped
 from ..formats.jsonl import WorkParser
+from .call_notes import SEND, SPAWN
 from .calls import CallLog, call_id
 from .events import kind_and_body, output_of
 from .kinds import STEP_EVENTS
-from .outline import SEND, SPAWN
 from .prompts import notice_in
 from .steps import event_call, model_call
 from .tokens import Tokens

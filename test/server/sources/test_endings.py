@@ -72,7 +72,7 @@ def facts(turn):
 
 def doings(work):
     calls = [(call.name, call.target, call.outcome, call.output, call.edits, call.todos) for call in work.calls]
-    return calls, work.usage, work.seconds, work.models, work.exchanges, len(work.family())
+    return calls, list(work.responses.values()), work.seconds, work.models, work.exchanges, len(work.family())
 
 
 def compacted_before(outline, first):

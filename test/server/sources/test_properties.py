@@ -99,7 +99,8 @@ def meaning(outline):
         )
         for turn in outline.turns
     ]
-    return turns, outline.title, outline.compactions, outline.ledger
+    compactions = [(item.before, item.summary) for item in outline.compactions]
+    return turns, outline.title, compactions, outline.ledger
 
 
 def respelled(value, rand):

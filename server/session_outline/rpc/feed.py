@@ -7,6 +7,7 @@ from functools import partial
 from ..live.follower import Follower
 from ..live.scanner import Scanner, Shown
 from ..live.throttle import Throttle
+from ..model.changes import FileChange
 from ..model.errors import NoSuchSessionError, UnreadableError
 from ..render.plain import clean
 from ..sessions.catalogue import Listing
@@ -262,7 +263,16 @@ async def _load_spending(view: SpendingView, scanner: Scanner) -> SpendingInfo:
 async def _count_changes(session: OpenSession, scanner: Scanner) -> ChangeCount:
     await asyncio.sleep(_COUNT_AFTER)
     review = await scanner.thread.run(review_of(session))
+    # A file at a time, so that the work ends when the view leaves, and does not slow the next session.
+    for change in review.edited:
+        await asyncio.to_thread(_compare, change)
     return await asyncio.to_thread(lambda: change_count(review.files))
+
+
+def _compare(change: FileChange) -> None:
+    """The change keeps the result."""
+    if not change.is_undone:
+        change_count([change])
 
 
 async def _is_done_within(future: "asyncio.Future[Content]", seconds: float) -> bool:

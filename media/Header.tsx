@@ -24,9 +24,10 @@ interface Props {
 export function Header({ head, prompts, reader, showsOneTurn }: Props): JSX.Element {
   const { session, branches = [], pullRequest, forkedFrom, skipped, pinned, changes, uncounted, spending } = head;
   const figures = joined(spending?.context?.text, useAmount(spending?.cost));
-  const tooltip = useCostTooltip(spending?.cost, spending?.context?.note);
+  const copied = forkedFrom ? "\nThe tokens include the history that this fork copied." : "";
+  const tooltip = useCostTooltip(spending?.cost, spending?.context?.note) + copied;
   if (!session) return <header />;
-  const where = joined(session.agent, branches.join(", "), session.place, session.scripted && "scripted");
+  const where = joined(branches.join(", "), session.agent, session.place, session.scripted && "scripted");
   return (
     <header>
       <div class="heading">
@@ -47,6 +48,15 @@ export function Header({ head, prompts, reader, showsOneTurn }: Props): JSX.Elem
             {figures}
           </li>
         )}
+      </ul>
+      <ul class="facts">
+        {(changes ?? uncounted) && (
+          <li class="whole" title="Review Changes">
+            <Link act={() => command("reviewChanges", session.id)}>
+              {changes ? <ChangeCounts {...changes} /> : "Review Changes"}
+            </Link>
+          </li>
+        )}
         {pullRequest && (
           <li class="whole">
             <a href={pullRequest} title={pullRequest}>
@@ -57,15 +67,6 @@ export function Header({ head, prompts, reader, showsOneTurn }: Props): JSX.Elem
         {forkedFrom && (
           <li title={`Forked from ${forkedFrom.title}`}>
             <Link act={() => post({ type: "pin", session: forkedFrom.id })}>forked from {forkedFrom.title}</Link>
-          </li>
-        )}
-      </ul>
-      <ul class="facts">
-        {(changes ?? uncounted) && (
-          <li class="whole" title="Review Changes">
-            <Link act={() => command("reviewChanges", session.id)}>
-              {changes ? <ChangeCounts {...changes} /> : "Review Changes"}
-            </Link>
           </li>
         )}
         {Boolean(skipped) && (

@@ -12,7 +12,13 @@ const [store, workspace] = [machine.env.CLAUDE_CONFIG_DIR, join(machine.folder, 
 let editor;
 
 function respond(session, text, usage) {
-  const message = { model: "claude-sonnet-4-5", id: text, role: "assistant", content: [{ type: "text", text }], usage };
+  const message = {
+    model: "claude-sonnet-4-5",
+    id: text,
+    stop_reason: "end_turn",
+    content: [{ type: "text", text }],
+    usage,
+  };
   return session.node({ message, type: "assistant" });
 }
 
@@ -37,11 +43,11 @@ const figures = (text) => editor.view.locator("header .spending", { hasText: tex
 const tableHas = (text) => editor.page.locator(".editor-instance .view-line", { hasText: text }).first().waitFor();
 
 test("the header has the context and the cost, a divider what it freed, and a turn its own", async () => {
-  const tooltip = await figures("78.0k context · ≈$1.97").getAttribute("title");
+  const tooltip = await figures("78k context · ≈$1.97").getAttribute("title");
   assert.match(tooltip, /78\.0k read from the cache[^]*An estimate at API prices of 20/);
-  await editor.view.getByText("Compacted · 130.0k freed").waitFor();
+  await editor.view.getByText("Compacted · ≈72k freed").waitFor();
   await editor.row("Now the tests").locator(".row").click();
-  await editor.view.locator(".cost", { hasText: "78.0k context · 100.0k out · ≈$1.52" }).waitFor();
+  await editor.view.locator(".cost", { hasText: "78k context · 100.0k out · ≈$1.52" }).waitFor();
 });
 
 test("Show Usage opens the table", async () => {
@@ -54,7 +60,7 @@ test("Show Usage opens the table", async () => {
 
 test("a setting hides money, and leaves the tokens", async () => {
   editor.configure({ "sessionOutline.showCost": false });
-  await figures(/^78\.0k context$/).waitFor();
+  await figures(/^78k context$/).waitFor();
   await editor.view.locator(".cost", { hasText: /100\.0k out\s*$/ }).waitFor();
   assert.doesNotMatch(await editor.view.locator("body").innerHTML(), /\$|API prices/);
   await editor.ours("Show Usage");

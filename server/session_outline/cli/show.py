@@ -60,6 +60,7 @@ def _about(listing: Listing, outline: Outline, spending: Spending, renderer: Tex
         "forked_from": outline.forked_from,
         "usage": spending.tally.usage._asdict() if spending.tally else dict.fromkeys(Usage._fields),
         "context_tokens": spending.context.tokens,
+        "context_estimated": spending.context.is_estimate,
         "context_window": spending.context.window,
         **cost_fields(spending.tally, renderer),
     }

@@ -54,6 +54,24 @@ def print_sessions(rows: list[list[str]]) -> None:
         console.print(table)
 
 
+def print_tables(tables: list[list[list[str]]], note: str) -> None:
+    """The first row of each is its headings, and the last column its names."""
+    console = _console()
+    for headings, *rows in tables:
+        cells = [list(map(Text, row)) for row in rows]
+        headers = [Text(heading, "dim") for heading in headings]
+        console.print(WrappingTable(headers, cells, _figures_as_lines, least_of_last=_LEAST_TITLE))
+        console.print()
+    console.print(Text(note))
+
+
+def _figures_as_lines(headers: list[Text], row: list[Text]) -> RenderResult:
+    *figures, name = row
+    yield name
+    for header, figure in zip(headers, figures, strict=False):
+        yield Padding(Text.assemble(header, ": ", figure), (0, 0, 0, _INDENT))
+
+
 def _telling_length(ids: list[str]) -> int:
     """How much of each id tells it from the others. Ids that begin with a time share their first characters."""
     length = _SHORTEST_ID

@@ -1,12 +1,15 @@
 """`session-outline usage`"""
 
+import os
+import sys
 from argparse import Namespace
 
-from ..model.cost import Tally
+from ..model.cost import Tally, UsageReport
 from ..model.jobs import finish
 from ..model.prices import price_date
 from ..render.text import TextRenderer
-from ..render.usage_table import usage_table
+from ..render.usage_table import MOST_SESSIONS, tables_of, usage_text
+from ..sessions.listing import with_exact_title
 from ..sessions.usage import UsageCount
 from .lookup import catalogue_of
 from .output import print_json, warn
@@ -28,26 +31,38 @@ def run(options: Namespace) -> None:
     for trouble in [*catalogue.troubles, *count.troubles]:
         warn(trouble)
     report = count.report()
-    titles = {id: listings[id].summary.title for id in report.sessions}
     if options.json:
         sessions = {
-            id: _figure(tally, renderer) | {"agent": listings[id].source.agent, "title": renderer.line(titles[id])}
-            for id, tally in report.sessions.items()
+            id: _figure(tally, renderer) | {"agent": listings[id].source.agent} for id, tally in report.sessions.items()
         }
         days = {day: _figure(tally, renderer) for day, tally in report.days.items()}
         models = {renderer.line(model): _figure(tally, renderer) for model, tally in report.models.items()}
         total = _figure(report.total, renderer)
         print_json({"total": total, "days": days, "models": models, "sessions": sessions, "prices_of": price_date()})
     elif report.days:
-        print(usage_table(report, titles, renderer), end="")
+        dearest = list(report.sessions)[:MOST_SESSIONS]
+        _print(report, {id: finish(with_exact_title(listings[id])).summary.title for id in dearest}, renderer)
     else:
         when = " in that time" if options.since else ""
         warn(f"no recorded tokens{when}" + ("" if options.all else " in this workspace; --all looks in every project"))
 
 
+def _print(report: UsageReport, titles: dict[str, str], renderer: TextRenderer) -> None:
+    text = usage_text(report, titles, renderer)
+    tables, _, note = text.rstrip("\n").rpartition("\n")
+    if sys.stdout.isatty() and max(map(len, tables.split("\n"))) > os.get_terminal_size().columns:
+        from .terminal import print_tables
+
+        print_tables(tables_of(report, titles, renderer, money=True), note)
+    else:
+        print(text, end="")
+
+
 def cost_fields(tally: Tally | None, renderer: TextRenderer) -> dict[str, object]:
     cost = None if tally is None or tally.cost_usd is None else round(tally.cost_usd, 8)
-    return {"cost_usd": cost, "unpriced_models": list(map(renderer.line, tally.unpriced_models if tally else ()))}
+    known = tally or Tally()
+    models = list(map(renderer.line, known.unpriced_models))
+    return {"cost_usd": cost, "unpriced_models": models, "unfinished_responses": known.unfinished_responses}
 
 
 def _figure(tally: Tally, renderer: TextRenderer) -> dict[str, object]:

@@ -22,6 +22,8 @@ class Tally(NamedTuple):
     """Of the models that have a price. None if none has."""
     unpriced_models: tuple[str, ...] = ()
     """Those whose tokens are counted here, and whose cost is not."""
+    unfinished_responses: int = 0
+    """Those whose end is not recorded. If there are any, the output and the cost may have been more."""
 
     def plus(self, other: "Tally") -> "Tally":
         costs = [cost for cost in (self.cost_usd, other.cost_usd) if cost is not None]
@@ -32,11 +34,12 @@ class Tally(NamedTuple):
             self.cache_write_tokens + other.cache_write_tokens,
             sum(costs) if costs else None,
             tuple(sorted({*self.unpriced_models, *other.unpriced_models})),
+            self.unfinished_responses + other.unfinished_responses,
         )
 
     def minus(self, part: "Tally") -> "Tally":
         cost = part.cost_usd and -part.cost_usd
-        return self.plus(Tally(-part[0], -part[1], -part[2], -part[3], cost))
+        return self.plus(Tally(-part[0], -part[1], -part[2], -part[3], cost, (), -part.unfinished_responses))
 
     @property
     def usage(self) -> Usage:
@@ -80,7 +83,8 @@ def stretches(responses: Iterable[Response]) -> Iterator[Stretch]:
         sums = list(map(sum, columns))
         price = price_of(model, speed, time)
         cost = _dollars(price, columns, sums) if price else None
-        yield Stretch(model, time, Tally(sums[0], sums[1], sums[2], sums[3], cost, () if price else (model,)))
+        all_input, output, read, written, *_, unfinished = sums
+        yield Stretch(model, time, Tally(all_input, output, read, written, cost, () if price else (model,), unfinished))
 
 
 def _what_sets_the_price(response: Response) -> tuple[str, str, float]:

@@ -21,7 +21,7 @@ class Rates(NamedTuple):
 
     def dollars(self, counts: Sequence[int]) -> float:
         """`counts` are a response's `COUNTS`, or the sums of many."""
-        all_input, output, read, written, written_for_an_hour, searches = counts
+        all_input, output, read, written, written_for_an_hour, searches, *_ = counts
         per_million = (
             max(all_input - read - written, 0) * self.input
             + output * self.output

@@ -31,6 +31,8 @@ class Response(NamedTuple):
     hour_write_tokens: int = 0
     """Those of `cache_write_tokens` that are kept for an hour."""
     web_searches: int = 0
+    unfinished: int = 0
+    """1 if its end is not recorded, so that its output may have been more."""
 
 
 Responses = dict[str, Response]
@@ -40,19 +42,18 @@ COUNTS = slice(Response._fields.index("input_tokens"), None)
 
 
 class Shrinkage(NamedTuple):
-    """The context on both sides of a compaction."""
+    """The context on both sides of a compaction. `after` is an estimate, since no response was made from just that."""
 
     before: int
     after: int
-    is_estimate: bool
-    """The store does not record `after`, so the input of the next response stands in for it."""
 
 
 class Context(NamedTuple):
     """How much the session's own agent holds. Its subagents each have their own."""
 
     tokens: int | None = None
-    """The input of the latest response, or what a compaction has left since."""
+    """The input of the latest response, unless the history has shrunk since."""
+    is_estimate: bool = False
     window: int | None = None
     """Only where the store records it."""
     compactions: Mapping[str, Shrinkage] = {}
@@ -63,24 +64,31 @@ class ContextGauge:
     """Works out a `Context` from a transcript's responses and compactions, in their order."""
 
     def __init__(self) -> None:
-        self.tokens: int | None = None
+        self._tokens: int | None = None
+        self._is_estimate = False
+        self._first_input = 0
         self._compactions: dict[str, Shrinkage] = {}
         self._unmeasured: tuple[str, int] | None = None
+        """The key of a compaction that no response has followed, and the context before it."""
 
     def responded(self, input_tokens: int) -> None:
+        self.estimated(input_tokens)
+        self._first_input = self._first_input or input_tokens
+        self._is_estimate, self._unmeasured = False, None
+
+    def estimated(self, tokens: int) -> None:
+        self._tokens, self._is_estimate = tokens, True
         if self._unmeasured:
             key, before = self._unmeasured
-            self._compactions[key] = Shrinkage(before, input_tokens, is_estimate=True)
-        self.tokens, self._unmeasured = input_tokens, None
+            self._compactions[key] = Shrinkage(before, tokens)
 
-    def compacted(self, key: str, before: int = 0, after: int = 0) -> None:
-        """A count of 0 is not recorded."""
-        before = before or self.tokens or 0
-        self.tokens, self._unmeasured = after or None, None
-        if before and after:
-            self._compactions[key] = Shrinkage(before, after, is_estimate=False)
-        elif before:
-            self._unmeasured = key, before
+    def compacted(self, key: str, before: int = 0, messages_after: int = 0) -> None:
+        """A count of 0 is not recorded. `messages_after` lacks the instructions and tools of the first input."""
+        before = before or self._tokens or 0
+        self._tokens, self._unmeasured = None, (key, before) if before else None
+        if messages_after and self._first_input:
+            estimate = messages_after + self._first_input
+            self.estimated(min(estimate, before or estimate))
 
     def context(self, window: int | None) -> Context:
-        return Context(self.tokens, window, dict(self._compactions))
+        return Context(self._tokens, self._is_estimate and self._tokens is not None, window, dict(self._compactions))

@@ -6,7 +6,7 @@ from ..model.changes import FileChange, MadeEdit
 from ..model.paths import relative
 from ..model.session import Call, Image, Segment, Turn, Work
 from .plain import duration, tokens
-from .spending import model_name
+from .spending import model_name, rounded
 from .text import TextRenderer
 
 _MAX_IMAGE_MEGABYTES = 15
@@ -46,9 +46,10 @@ def effort(work: Work, renderer: TextRenderer) -> list[str]:
     words += [model_name(model, renderer) for model in work.models]
     inputs = [response.input_tokens for response in work.responses.values() if response.model and response.input_tokens]
     if inputs:
-        words.append(f"{tokens(inputs[-1])} context")
+        words.append(f"{rounded(inputs[-1])} context")
     if responses := work.all_responses.values():
-        words.append(f"{tokens(sum(response.output_tokens for response in responses))} out")
+        at_least = "≥" if any(response.unfinished for response in responses) else ""
+        words.append(f"{at_least}{tokens(sum(response.output_tokens for response in responses))} out")
     return words
 
 

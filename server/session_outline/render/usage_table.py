@@ -1,33 +1,46 @@
-"""A report of usage as plain text, alike in the terminal and the editor."""
+"""A report of usage as tables, alike in the terminal and the editor."""
 
 from collections.abc import Mapping
 
-from ..model.cost import Tally, UsageReport
+from ..model.cost import Tally, UsageReport, total_of
 from .plain import tokens
-from .spending import dollars, fresh_input, model_name, price_note
+from .spending import dollars, fresh_input, model_name, output, price_note
 from .text import TextRenderer
 
+Table = list[list[str]]
+"""Its first row is the headings. A row's name comes last, since it can be long."""
+
+MOST_SESSIONS = 50
+"""The rest share one row."""
 _COUNTS = ("New input", "Cache read", "Cache write", "Output")
 _GAP = "  "
-_SHORT_ID, _LONGEST_TITLE = 13, 48
-"""A shorter id would be the same for Codex sessions of one minute."""
+_LONGEST_TITLE = 48
+_SHORT_ID = 13
+"""A shorter one would be the same for the Codex sessions of one minute."""
 
 
-def usage_table(report: UsageReport, titles: Mapping[str, str], renderer: TextRenderer, money: bool = True) -> str:
-    """`titles` are the sessions', by id. A row's name comes last, since it can be long."""
+def tables_of(report: UsageReport, titles: Mapping[str, str], renderer: TextRenderer, money: bool) -> list[Table]:
+    """`titles` are by id, for the first `MOST_SESSIONS`."""
+    sessions = [(_session_name(id, title, renderer), report.sessions[id]) for id, title in titles.items()]
+    if others := [tally for id, tally in report.sessions.items() if id not in titles]:
+        sessions.append((f"{len(others)} more", total_of(others)))
     sections = {
-        "Session": [(_session_name(id, titles[id], renderer), tally) for id, tally in report.sessions.items()],
+        "Session": sessions,
         "Model": [(model_name(model, renderer), tally) for model, tally in report.models.items()],
-        "Day": list(report.days.items()),
+        "Day": [*report.days.items(), ("Total", report.total)],
     }
     headings = [*_COUNTS, "Cost"] if money else list(_COUNTS)
-    blocks = [
+    return [
         [[*headings, heading], *([*_cells(tally, money), name] for name, tally in rows)]
         for heading, rows in sections.items()
     ]
-    blocks.append([[*_cells(report.total, money), "Total"]])
-    widths = [max(len(row[column]) for block in blocks for row in block) for column in range(len(headings))]
-    texts = ["\n".join(_line(row, widths) for row in block) for block in blocks]
+
+
+def usage_text(report: UsageReport, titles: Mapping[str, str], renderer: TextRenderer, money: bool = True) -> str:
+    tables = tables_of(report, titles, renderer, money)
+    columns = zip(*(row for table in tables for row in table), strict=True)
+    widths = [max(map(len, column)) for column in columns]
+    texts = ["\n".join(_line(row, widths) for row in table) for table in tables]
     if money:
         texts.append(price_note(report.total, renderer))
     return "\n\n".join(texts) + "\n"
@@ -38,8 +51,8 @@ def _session_name(id: str, title: str, renderer: TextRenderer) -> str:
 
 
 def _cells(tally: Tally, money: bool) -> list[str]:
-    counts = fresh_input(tally), tally.cache_read_tokens, tally.cache_write_tokens, tally.output_tokens
-    cells = list(map(tokens, counts))
+    inputs = fresh_input(tally), tally.cache_read_tokens, tally.cache_write_tokens
+    cells = [*map(tokens, inputs), output(tally)]
     return [*cells, dollars(tally) or "no price"] if money else cells
 
 

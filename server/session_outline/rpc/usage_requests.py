@@ -5,8 +5,8 @@ import asyncio
 from ..model.when import start_of_period
 from ..render.plain import clean
 from ..render.text import TextRenderer
-from ..render.usage_table import usage_table
-from ..sessions.catalogue import merge
+from ..render.usage_table import MOST_SESSIONS, usage_text
+from ..sessions.listing import merge, with_exact_title
 from ..sessions.usage import UsageCount
 from . import protocol as wire
 from .service import Service
@@ -25,12 +25,12 @@ async def usage(service: Service, params: wire.UsageParams) -> str:
         for source, scanner in scanners.items():
             own = [listing for listing in listings if listing.source is source and listing.is_copy == are_copies]
             await scanner.thread.run(count.add(own))
-    titles = {listing.id: listing.summary.title for listing in listings}
+    report, by_id = await asyncio.to_thread(count.report), {listing.id: listing for listing in listings}
+    titles = {}
+    for id in list(report.sessions)[:MOST_SESSIONS]:
+        titles[id] = (await scanners[by_id[id].source].thread.run(with_exact_title(by_id[id]))).summary.title
     troubles = [trouble for of_source in contents for trouble in of_source.troubles] + count.troubles
-    table = await asyncio.to_thread(_table, count, titles, params["money"])
-    return table + "".join(f"\nLeft out: {clean(trouble)}" for trouble in troubles)
-
-
-def _table(count: UsageCount, titles: dict[str, str], money: bool) -> str:
-    report = count.report()
-    return usage_table(report, titles, TextRenderer(), money) if report.days else "No tokens are recorded.\n"
+    text = "No tokens are recorded.\n"
+    if report.days:
+        text = await asyncio.to_thread(usage_text, report, titles, TextRenderer(), params["money"])
+    return text + "".join(f"\nLeft out: {clean(trouble)}" for trouble in troubles)

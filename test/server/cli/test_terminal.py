@@ -64,6 +64,14 @@ def test_a_table_keeps_its_columns_where_they_fit(screen):
 
 
 @pytest.mark.parametrize("width", WIDTHS)
+def test_a_table_of_usage_loses_no_text(screen, width):
+    shown, table = screen(width), [["New input", "Cache read", "Cost", "Model"], ["1.2k", "4.1M", "≈$2.64", "opus-5-6"]]
+    terminal.print_tables([table], "An estimate.")
+    assert all(cell in shown.getvalue() for cell in table[1])
+    assert max(map(cell_len, shown.getvalue().splitlines())) <= width
+
+
+@pytest.mark.parametrize("width", WIDTHS)
 def test_the_list_of_sessions_loses_no_text(screen, width):
     shown = screen(width)
     terminal.print_sessions([SESSION])

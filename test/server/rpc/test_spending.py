@@ -15,26 +15,26 @@ def figures(sidecar):
 def test_the_header_follows_appends_a_responses_later_line_and_a_rewrite(machine):
     transcript = machine.put(respond(Transcript().user("Go"), 100_000, id="first"))
     sidecar = machine.sidecar()
-    sidecar.until(lambda: figures(sidecar) == ("100.0k context", "≈$0.30"))
+    sidecar.until(lambda: figures(sidecar) == ("100k context", "≈$0.30"))
     respond(transcript, 100_000, output=MILLION, id="first").save()
-    sidecar.until(lambda: figures(sidecar) == ("100.0k context", "≈$15.30"))
+    sidecar.until(lambda: figures(sidecar) == ("100k context", "≈$15.30"))
     respond(transcript, 0, 78_000, model="claude-next").save()
-    sidecar.until(lambda: figures(sidecar) == ("78.0k context", "≈$15.30+"))
+    sidecar.until(lambda: figures(sidecar) == ("78k context", "≈$15.30+"))
     transcript.path.write_bytes(bytes(respond(Transcript(id=transcript.id).user("Anew"), 10_000)))
-    sidecar.until(lambda: figures(sidecar) == ("10.0k context", "≈$0.03"))
+    sidecar.until(lambda: figures(sidecar) == ("10k context", "≈$0.03"))
 
 
-def test_each_compaction_says_what_it_freed_and_whether_that_is_an_estimate(machine):
+def test_each_compaction_says_what_it_freed_by_the_next_response(machine):
     transcript = respond(Transcript().user("Go"), 150_000)
     transcript.system("compact_boundary", compactMetadata={"preTokens": 151_000, "postTokens": 9000})
-    respond(transcript.user("On"), 100_000).system("compact_boundary", compactMetadata={"preTokens": 101_000})
-    respond(respond(transcript.user("More"), 21_000), 50_000).system("compact_boundary")
+    respond(transcript.user("On"), 22_000).system("compact_boundary", compactMetadata={"preTokens": 23_000})
+    respond(respond(transcript.user("More"), 24_000), 50_000).system("compact_boundary")
     machine.put(transcript)
     sidecar = machine.sidecar()
     sidecar.until(lambda: "spending" in sidecar.head)
     assert [item and item["text"] for item in sidecar.head["spending"]["freed"]] == [
-        "142.0k freed",
-        "≈80.0k freed",
+        "≈129k freed",
+        "at 23k",
         None,
     ]
 
@@ -44,7 +44,7 @@ def test_a_turn_has_its_last_context_its_cost_and_the_split(machine):
     sidecar = machine.sidecar()
     sidecar.until(lambda: sidecar.rows)
     turn = sidecar.ask("turn", session=transcript.id, turn=sidecar.rows[0]["key"])
-    assert turn["effort"][-2:] == ["78.0k context", "100.0k out"]
+    assert turn["effort"][-2:] == ["78k context", "100.0k out"]
     assert turn["cost"]["amount"] == "≈$1.55"
     split = "Tokens: 8 new input, 147.0k read from the cache, 996 written to the cache, 100.0k output"
     assert turn["cost"]["split"] == split

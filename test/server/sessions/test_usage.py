@@ -42,6 +42,7 @@ def test_each_kind_of_token_has_its_own_price(machine):
         "cache_write_tokens": 20_000,
         "cost_usd": pytest.approx(0.003 + 0.03 + 0.0375 + 0.06 + 0.03 + 0.01),
         "unpriced_models": [],
+        "unfinished_responses": 0,
     }
 
 
@@ -54,12 +55,38 @@ def test_the_context_is_the_latest_input_and_never_a_sum_or_a_subagents(machine)
     assert (shown["context_tokens"], shown["context_window"], shown["usage"]["input_tokens"]) == (78_000, None, 143_004)
 
 
-def test_a_compaction_leaves_the_context_that_it_records_or_else_none(machine):
-    transcript = machine.put(respond(Transcript().user("Go"), 150_000))
-    transcript.system("compact_boundary", compactMetadata={"preTokens": 151_000, "postTokens": 9000}).save()
-    assert machine.json("show")["context_tokens"] == 9000
+def context_of(machine):
+    shown = machine.json("show")
+    return shown["context_tokens"], shown["context_estimated"]
+
+
+def test_after_a_compaction_the_context_is_estimated_with_the_instructions_until_it_is_measured(machine):
+    transcript = machine.put(respond(respond(Transcript().user("Go"), 13_000), 70_000))
+    transcript.system("compact_boundary", compactMetadata={"preTokens": 74_000, "postTokens": 3000}).save()
+    assert context_of(machine) == (16_000, True)
+    transcript.user(f"## Context Usage\n\n**Model:** {SONNET}\n**Tokens:** 14.9k / 1m (1%)", isMeta=True).save()
+    assert context_of(machine) == (14_900, True)
+    respond(transcript, 15_100).save()
+    assert context_of(machine) == (15_100, False)
     transcript.system("compact_boundary", compactMetadata={"preTokens": 9000}).save()
-    assert machine.json("show")["context_tokens"] is None
+    assert context_of(machine) == (None, False)
+
+
+def test_output_whose_end_is_not_recorded_is_a_lower_bound(machine):
+    transcript = machine.put(respond(Transcript().user("Go"), MILLION // 10, output=2, id="m", stop=None))
+    assert "≥2  ≈$0.30+  Total" in machine.run("usage").stdout
+    assert "≥2 out" in machine.run("export").stdout
+    respond(transcript, MILLION // 10, output=300, id="m").save()
+    assert " 300  ≈$0.30  Total" in machine.run("usage").stdout
+
+
+def test_the_table_has_a_title_from_the_middle_and_one_row_for_the_cheapest_sessions(machine):
+    for _ in range(51):
+        machine.put(respond(Transcript().user("Go"), output=1))
+    renamed = respond(Transcript().user("Go"), output=1000).bash("ls", "x" * 99_000)
+    machine.put(renamed.raw(type="custom-title", customTitle="Renamed").bash("ls", "x" * 99_000))
+    rows = machine.run("usage").stdout.split("\n\n")[0].split("\n")
+    assert (len(rows), rows[1].split()[-1], rows[-1].split("  ")[-1]) == (52, "Renamed", "2 more")
 
 
 def test_the_window_is_known_for_the_model_that_a_context_report_names(machine):
@@ -155,7 +182,7 @@ def test_with_nothing_recorded_it_says_so(machine):
     assert "no recorded tokens in this workspace" in done.stderr
 
 
-def test_codex_has_its_model_its_window_and_what_a_compaction_left(machine):
+def test_codex_has_its_model_its_window_and_its_own_estimate_after_a_compaction(machine):
     rollout = Rollout(machine.codex).user("Go").line("turn_context", {"model": "gpt-5"})
     counts = {"input_tokens": MILLION, "cached_input_tokens": 0, "output_tokens": 0}
     info = {"total_token_usage": counts, "last_token_usage": counts, "model_context_window": 272_000}

@@ -21,5 +21,5 @@ def respond(transcript, fresh=0, read=0, written=0, output=0, *, hour=0, searche
     message = {"id": more.pop("id", f"msg_{transcript.id[:8]}_{len(transcript.records)}")}
     message |= {"type": "message", "role": "assistant"}
     message = message | model if form == "oldest" else model | message
-    message |= {"content": content, "stop_reason": None, "usage": usage}
+    message |= {"content": content, "stop_reason": more.pop("stop", "end_turn"), "stop_sequence": None, "usage": usage}
     return transcript.node({"message": message, "requestId": "req_1", "type": "assistant"}, **more)

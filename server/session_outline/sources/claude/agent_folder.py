@@ -32,6 +32,8 @@ class Origins(NamedTuple):
     by_task: dict[tuple[str, str], list[str]]
     """By session and task, those whose note names no call."""
     by_session: dict[str, list[str]]
+    warm_ups: dict[str, list[str]]
+    """By session. 2.0 starts some subagents only to warm a cache. They cost tokens, and do no work."""
 
 
 class AgentFolder:
@@ -42,7 +44,7 @@ class AgentFolder:
         self.subfolders: dict[str, str] = {}
         self.unknown: dict[str, None] = {}
         """The transcripts that are not in `origins`, as when they are still empty."""
-        self._origins = Origins({}, {}, {})
+        self._origins = Origins({}, {}, {}, {})
         self._items = scan(path, [])
 
     def sort_out(self) -> Job[None]:
@@ -69,7 +71,8 @@ class AgentFolder:
         if not first:
             return False
         session, task = string(first.get("sessionId")), result_text(mapping(first.get("message")))
-        if task == "Warmup":  # 2.0 starts some subagents only to warm a cache.
+        if task == "Warmup":
+            self._origins.warm_ups.setdefault(session, []).append(path)
             return True
         if message := _FROM_THE_LEAD.fullmatch(task):
             task = message[1]

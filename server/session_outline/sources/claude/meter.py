@@ -21,11 +21,10 @@ _FORK_MARK = b'"forkedFrom"'
 _SESSION_ID = lazy_pattern(rb'"sessionId": ?"([\w-]+)"')
 _OPENING = 64 << 10
 _CONTEXT_MARKS = (b'"compact_boundary"', b"## Context Usage")
-_REPORT = lazy_pattern(
-    r"## Context Usage\s+\*\*Model:\*\* ([\w.@:/-]+)\S*\s+\*\*Tokens:\*\* \S+ / (\d{1,9}(?:\.\d+)?)([kKmM]?)"
-)
+_AMOUNT = r"(\d{1,9}(?:\.\d+)?[kKmM]?)"
+_REPORT = lazy_pattern(rf"## Context Usage\s+\*\*Model:\*\* ([\w.@:/-]+)\S*\s+\*\*Tokens:\*\* ~?{_AMOUNT} / {_AMOUNT}")
 """What `/context` leaves. It is the only record of the window's size."""
-_MULTIPLES = {"": 1, "k": 1_000, "m": 1_000_000}
+_MULTIPLES = {"k": 1_000, "m": 1_000_000}
 
 
 class ClaudeMeter(Meter):
@@ -45,7 +44,8 @@ class ClaudeMeter(Meter):
                     self._has_begun, self.is_fork = True, self._is_fork(chunk)
                 yield responses_in(chunk, end)
         if self._files:
-            paths = yield from SubagentFiles(self._files).transcripts()
+            search = SubagentFiles(self._files)
+            paths = (yield from search.transcripts()) + (yield from search.warm_ups())
             yield from self._of_subagents(paths)
 
     def _is_fork(self, first_chunk: bytes) -> bool:
@@ -98,8 +98,16 @@ class ClaudeMeter(Meter):
                 string(record.get("uuid")), count(counts.get("preTokens")), count(counts.get("postTokens"))
             )
         elif record.get("isMeta") and (report := _REPORT.match(string(mapping(record.get("message")).get("content")))):
-            model, size, multiple = report.groups()
-            self._windows[model] = round(float(size) * _MULTIPLES[multiple.lower()])
+            model, used, window = report.groups()
+            self._windows[model] = _amount(window)
+            context = self._gauge.context(None)
+            if context.is_estimate or context.tokens is None:
+                self._gauge.estimated(_amount(used))
+
+
+def _amount(text: str) -> int:
+    multiple = _MULTIPLES.get(text[-1].lower())
+    return round(float(text[:-1]) * multiple if multiple else float(text))
 
 
 def _transcripts(lines: Lines, files: SessionFiles | None) -> list[Growing]:

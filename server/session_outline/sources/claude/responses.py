@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from itertools import repeat
-from operator import add
+from operator import add, not_
 from typing import cast
 
 from ...model.byte_search import find, rfind
@@ -13,6 +13,7 @@ from ...model.usage import Response, Responses
 from . import heads
 
 USAGE_KEY = b'"usage"'
+_STOP_KEY = b'"stop_reason"'
 _RECORD_START = b'{"parentUuid"'
 _SYNTHETIC = "<synthetic>"
 """The model of a message that Claude Code wrote itself."""
@@ -26,6 +27,7 @@ _HEAD = lazy_pattern(
     rb'|id":("[^"]++"),"type":"message","role":"assistant","model":("(?!<)[^"]*+"))'
 )
 _TAIL = lazy_pattern(
+    rb'"stop_reason":(null|"[^"]++"),(?:"stop_sequence":null,|)(?:"stop_details":null,|)'
     rb'"usage":\{"input_tokens":([0-9]{1,15}+),'
     rb'"cache_creation_input_tokens":([0-9]{1,15}+),'
     rb'"cache_read_input_tokens":([0-9]{1,15}+),'
@@ -41,7 +43,7 @@ _TAIL = lazy_pattern(
     rb'(?:,"(?!type")[^"]*+":(?:"[^"]*+"|\w++))*+,"type":"assistant",(?:"uuid":"[^"]*+",|)'
     rb'"timestamp":("2[^"]*+(?<=Z)")'
 )
-_VALUES = 11
+_VALUES = 12
 """The groups of both."""
 
 
@@ -62,6 +64,7 @@ def response_of(record: Record) -> Response | None:
         cache_write_tokens=written,
         hour_write_tokens=count(mapping(usage.get("cache_creation")).get("ephemeral_1h_input_tokens")),
         web_searches=count(mapping(usage.get("server_tool_use")).get("web_search_requests")),
+        unfinished=int(not message.get("stop_reason")),
     )
 
 
@@ -95,7 +98,8 @@ def _scanned(chunk: bytes, end: int) -> Responses:
     match_head, match_tail, done = _HEAD.match, _TAIL.match, 0
     while (at := find(chunk, USAGE_KEY, done, end)) >= 0:
         start = rfind(chunk, _RECORD_START, done, at)
-        if start >= 0 and (head := match_head(chunk, start, at)) and (tail := match_tail(chunk, at, end)):
+        stop = rfind(chunk, _STOP_KEY, done, at)
+        if stop > start >= 0 and (head := match_head(chunk, start, stop)) and (tail := match_tail(chunk, stop, end)):
             values += head.groups(b'""')
             values += tail.groups(b"0")
             done = tail.end()
@@ -113,7 +117,7 @@ def _of_values(values: list[bytes]) -> Responses:
     if decoded is None:
         raise ValueError
     columns = [decoded["all"][first::_VALUES] for first in range(_VALUES)]
-    models, ids, older_ids, older_models, fresh, written, read, hour, output, newer_hour, stamps = columns
+    models, ids, older_ids, older_models, stops, fresh, written, read, hour, output, newer_hour, stamps = columns
     ids = list(map(add, ids, older_ids))
     fields = zip(
         ids,
@@ -126,5 +130,6 @@ def _of_values(values: list[bytes]) -> Responses:
         written,
         map(add, hour, newer_hour),
         repeat(0),
+        map(not_, stops),
     )
     return cast(Responses, dict(zip(ids, map(tuple.__new__, repeat(Response), fields), strict=True)))

@@ -97,6 +97,11 @@ class SubagentFiles:
         beside = yield from (yield from self._listed(self._files.project)).origins()
         return [*(yield from self.watch_tree()), *beside.by_session.get(self._files.id, [])]
 
+    def warm_ups(self) -> Job[list[str]]:
+        """Those that lie beside the session. Any in its own folder are among the `transcripts`."""
+        beside = yield from (yield from self._listed(self._files.project)).origins()
+        return list(beside.warm_ups.get(self._files.id, []))
+
     def _listed(self, path: str) -> Job[AgentFolder]:
         if path not in self._folders:
             self._stamps.setdefault(path, stamp_at(path))

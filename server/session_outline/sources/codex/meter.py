@@ -34,7 +34,6 @@ class CodexMeter(Meter):
         self._children: dict[str, CodexMeter] = {}
         self._gauge = ContextGauge()
         self._window: int | None = None
-        self._unsized_compaction: tuple[str, int] | None = None
 
     def new_responses(self) -> Iterator[Responses | None]:
         reader = self._reader
@@ -68,9 +67,7 @@ class CodexMeter(Meter):
         response = self._tokens.take(kind, body, moment(record.get("timestamp")) or 0.0)
         if response and response.input_tokens:
             self._gauge.responded(response.input_tokens)
-            self._unsized_compaction = None
         if kind == "compacted":
-            self._unsized_compaction = str(at), self._gauge.tokens or 0
             self._gauge.compacted(str(at))
         elif kind == "token_count":
             self._take_estimate(mapping(body.get("info")))
@@ -80,11 +77,8 @@ class CodexMeter(Meter):
         """After a compaction or a rollback, Codex records the context as a response with no input."""
         self._window = count(info.get("model_context_window")) or self._window
         last = mapping(info.get("last_token_usage"))
-        if count(last.get("input_tokens")) or not (estimate := count(last.get("total_tokens"))):
-            return
-        if self._unsized_compaction:
-            self._gauge.compacted(*self._unsized_compaction, after=estimate)
-        self._gauge.tokens, self._unsized_compaction = estimate, None
+        if not count(last.get("input_tokens")) and (estimate := count(last.get("total_tokens"))):
+            self._gauge.estimated(estimate)
 
     def _with_true_time(self, response: Response) -> Response:
         """A fork stamps the lines that it copies with the time of copying. Their task's id has the real one."""

@@ -28,7 +28,7 @@ RESPONSE = st.fixed_dictionaries(
     dict.fromkeys(["fresh", "read", "written", "output"], COUNT)
     | {"hour": st.integers(0, 1), "searches": st.integers(0, 1), "speed": st.sampled_from(["standard", "fast"])}
     | {"form": st.sampled_from(FORMS), "id": st.sampled_from(["a", "b", "c", "é"]), "content": CONTENT}
-    | {"model": st.sampled_from([SONNET, "<synthetic>", "vendor/model"])}
+    | {"model": st.sampled_from([SONNET, "<synthetic>", "vendor/model"]), "stop": st.sampled_from([None, "tool_use"])}
 )
 
 

@@ -133,7 +133,7 @@ def test_a_subagent_nests_under_its_call_with_its_edits_and_tokens(machine, layo
     nested = work_at(reader, 0).calls[0].subagent
     assert (nested.turn.prompt, nested.turn.answer, steps(nested)[0][::2]) == ("Fix a.py", "Fixed.", ("Edit", "ok"))
     assert (reader.outline.turns[0].answer, files(work_at(reader, 0))) == ("Done.", [("a.py", 1, 1)])
-    assert usage_of(reader).output_tokens == (10 if "resume" in layout else 20)
+    assert usage_of(reader).output_tokens == (15 if "resume" in layout else 25)
 
 
 def test_parallel_inline_subagents_are_told_apart():

@@ -35,7 +35,8 @@ def test_usage_is_what_the_api_sent_wherever_final_counts_are_recorded():
             last = {
                 line["message"]["id"]: line["message"]["usage"] for line in lines if line.get("type") == "assistant"
             }
-            used = {id: sent[id] for id in last if id in sent}
+            # The mock's list leaves out the requests that only warm a cache, so their lines have to speak for them.
+            used = last | {id: sent[id] for id in last if id in sent}
             kinds = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
             assert usage.input_tokens == sum(item[kind] for item in used.values() for kind in kinds), store
             if all(last[id]["output_tokens"] == item["output_tokens"] for id, item in used.items()):

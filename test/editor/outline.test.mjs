@@ -125,7 +125,7 @@ test("the prompts that changed a file, from its editor's menu", async () => {
   await editor.page.locator(".editor-instance .view-lines").last().click({ button: "right" });
   await pause(300);
   await editor.page.getByRole("menuitem", { name: "Prompts That Changed This File" }).click();
-  await editor.picks.filter({ hasText: /Use Decimal.*\+5 −0/ }).click();
+  await editor.picks.filter({ hasText: /\+5 −0.*Use Decimal/ }).click();
   await activeTab("test_cart.py (prompt 4)");
   await editor.page.keyboard.press("Escape");
 });

@@ -8,13 +8,17 @@ import sys
 import tempfile
 import time
 
+import psutil
+
 from measure import COMMAND, HERE, ROOT, environment, peak_of, process, ratio, repeated, row, show, table, timed, worker
+from session_outline import read_session
 from sidecar import PREFIX, Sidecar
-from stores import CWD, NEEDLE
+from stores import CWD, MB, NEEDLE, Generator, cached
 
 WORKERS = HERE / "workers.py"
 PEERS = ROOT / ".cache" / "peers" / "bin" / "python"
 NOT_RUN = "not run"
+RARE = NEEDLE[3:11].upper()
 OFFLINE = ["unshare", "--map-root-user", "--net"]
 
 
@@ -22,6 +26,20 @@ def can_run_peers():
     """They run only where they can be cut off from the network."""
     isolates = shutil.which("unshare") and subprocess.run([*OFFLINE, "true"], check=False).returncode == 0
     return bool(isolates) and PEERS.with_name("agentsview").exists()
+
+
+def ripgrep(store, word, rounds):
+    """The limit for a scan: its seconds for a word in any case, on all cores. None if it is not installed."""
+    if not shutil.which("rg"):
+        return None
+    # Its status is 1 where it finds nothing.
+    command = ["sh", "-c", 'rg --no-config --ignore-case --count "$0" "$1"; test $? -lt 2', word, store / "projects"]
+    seconds, _ = repeated(command, store, lambda _: True, rounds)
+    return seconds
+
+
+def times_limit(seconds, limit):
+    return f"{seconds / limit:.1f} times its {show(limit)}" if limit else NOT_RUN
 
 
 def outlines(bench):
@@ -73,52 +91,124 @@ def lists(bench):
     report("Sidecar: all rows, from nothing", statistics.median(firsts))
     report("Sidecar: again, unchanged", statistics.median(laters))
     report("Sidecar: then every file scanned for a rename", statistics.median(exacts))
+
+    table("`list` as a process, with that scan", "Ours", "The SDK, as a process", "Ratio", "ripgrep", "Target")
     command = [COMMAND, "list", "--json", "--cwd", CWD]
-    report(
-        "`list`, as a process, with that scan",
-        *repeated(command, store, lambda out: len(json.loads(out)) == len(truths), bench.rounds),
-    )
+    ours = repeated(command, store, lambda out: len(json.loads(out)) == len(truths), bench.rounds)
+    theirs = None
+    if can_run_peers():
+        command = [*OFFLINE, PEERS, WORKERS, "sdk_list_once", CWD]
+        theirs = repeated(command, store, lambda out: json.loads(out)["sessions"] == len(truths), bench.rounds)
+    beside_sdk = (show(*theirs), ratio(theirs[0], ours[0])) if theirs else (NOT_RUN, "")
+    row(show(*ours), *beside_sdk, times_limit(ours[0], ripgrep(store, RARE, bench.rounds)), "2×; 2.5 times")
 
 
 def searches(bench):
     store, truths = bench.many()
-    needles, word = sum(truth["needles"] for truth in truths), NEEDLE[3:11].upper()
-    table(f"Search of those {len(truths)} sessions, for part of a word", "Work", "Ours", "Peer", "Ratio")
+    needles = sum(truth["needles"] for truth in truths)
     peer = None
     if can_run_peers():
         with tempfile.TemporaryDirectory() as data:
-            output, _, peak = process([*OFFLINE, PEERS, WORKERS, "agentsview", data, word, 6], store)
+            output, _, peak = process([*OFFLINE, PEERS, WORKERS, "agentsview", data, RARE, 6], store)
         peer = json.loads(output)
         assert peer["hits"] == needles, peer
 
-    def report(work, ours, key):
-        theirs = peer and (peer[key] if key == "index" else statistics.median(peer[key][1:]))
-        cell = f"agentsview {show(theirs, peak if key == 'index' else None)}" if peer else NOT_RUN
-        row(work, show(*ours), cell, ratio(theirs, ours[0]) if peer else "")
+    def beside_agentsview(seconds, scope):
+        theirs = peer and statistics.median(peer[scope][1:])
+        return f"{show(theirs)}: {ratio(theirs, seconds)}" if peer else NOT_RUN
 
-    command = [COMMAND, "search", word, "--json", "--cwd", CWD]
-    whole = repeated(command, store, lambda out: len(json.loads(out)) == needles, bench.rounds)
-    report("First search, as a process", whole, "index")
-    large, truth = bench.session("200 MB")
-    node, _ = worker(["node", HERE / "reader.mjs", truth["path"], bench.rounds + 1, "parse"], large)
-    row("The same, beside Node parsing 200 MB", show(whole[0]), f"Node {show(node)}", ratio(node, whole[0]))
+    title = f"Search of those {len(truths)} sessions, as a process"
+    table(title, "Work", "Ours", "agentsview, once indexed", "ripgrep")
+    for work, words, count, scope in (
+        ("`search --tools`, for part of a rare word", [RARE, "--tools"], needles, "tools"),
+        ("The same without tools", [RARE], needles, "messages"),
+        ("`search --tools`, for a word that is not there", ["absent", "--tools"], 0, None),
+        ("The same, for a word in CJK", ["価格", "--tools"], 0, None),
+    ):
+        command = [COMMAND, "search", *words, "--json", "--cwd", CWD]
+        ours = repeated(command, store, lambda out, count=count: len(json.loads(out)) == count, bench.rounds)
+        limit = times_limit(ours[0], ripgrep(store, words[0], bench.rounds))
+        row(work, show(*ours), beside_agentsview(ours[0], scope) if scope else "", limit)
+    if peer:
+        row("Building agentsview's index", "none", show(peer["index"], peak), "")
 
+    table("Search of them in the sidecar", "Work", "Ours", "agentsview, once indexed", "Target")
+    row("The first 20 hits for a common word", show(first_hits(store, bench.rounds)), "", "100 ms")
     with Sidecar([CWD], env=environment(store)) as sidecar:
-        time.sleep(1)
-        asked = sidecar.request(PREFIX + "search", {"token": 0, "query": word})
-        first, _ = timed(
-            lambda: sidecar.until(lambda: not needles or any(note["hits"] for note in sidecar.told("hits")))
-        )
-        row("Sidecar: first hits of the first search", show(first), "", "")
-        sidecar.reply(asked)
-        for label, query, count in (("a rare word", word, min(needles, 100)), ("a common word", "roundin", None)):
-            runs = [timed(lambda query=query: sidecar.search(query)) for _ in range(11)]
-            assert all(len(hits) == count if count is not None else hits for _, hits in runs)
-            ours = statistics.median(seconds for seconds, _ in runs), peak_of(sidecar.process.pid)
-            if count is None:
-                row(f"Sidecar: a later search, for {label}", show(*ours), "", "")
-            else:
-                report(f"Sidecar: a later search, for {label}", ours, "messages")
-        seconds, hits = timed(lambda: sidecar.search(word, tools=True))
-        assert len(hits) == min(needles, 100)
-        report("Sidecar: with tool input and output", (seconds, peak_of(sidecar.process.pid)), "tools")
+        sidecar.sessions()
+        first, hits = timed(lambda: sidecar.search(RARE))
+        assert len(hits) == needles
+        row("The first search, for a rare word", show(first), beside_agentsview(first, "messages"), "")
+        wait_for_rest(sidecar)
+        for work, query, tools in (
+            ("A later one", RARE, False),
+            ("A later one, with tools", RARE, True),
+            ("A later one, for a common word", "rounding", False),
+            ("The same, with tools", "rounding", True),
+            ("A later one, for the start of a common word", "roundin", False),
+            ("The same, with tools", "roundin", True),
+        ):
+            seconds = later_search(sidecar, query, bench.rounds, tools=tools)
+            beside = beside_agentsview(seconds, "tools" if tools else "messages") if query == RARE else ""
+            row(work, show(seconds, peak_of(sidecar.process.pid)), beside, "")
+    repeated_searches(bench)
+
+
+def first_hits(store, rounds):
+    """Of the first search in a new sidecar that has listed the sessions."""
+    runs = []
+    for _ in range(rounds):
+        with Sidecar([CWD], env=environment(store)) as sidecar:
+            sidecar.sessions()
+            time.sleep(0.5)
+            start = time.perf_counter()
+            sidecar.request(PREFIX + "search", {"token": 0, "query": "rounding", "tools": True})
+            sidecar.until(lambda sidecar=sidecar: sum(len(note["hits"]) for note in sidecar.told("hits")) >= 20)
+            runs.append(time.perf_counter() - start)
+    return statistics.median(runs)
+
+
+def wait_for_rest(sidecar):
+    """After a search, the sidecar reads the text that it passed over."""
+    process = psutil.Process(sidecar.process.pid)
+    time.sleep(1)
+    while process.cpu_percent(0.3) > 20:
+        pass
+
+
+def later_search(sidecar, query, rounds, **more):
+    runs = [timed(lambda: sidecar.search(query, **more)) for _ in range(rounds)]
+    assert all(hits for _, hits in runs) or query == RARE
+    return statistics.median(seconds for seconds, _ in runs)
+
+
+class Talkative(Generator):
+    """Its sessions are nearly all conversation."""
+
+    def _answer(self, needle):
+        answer = super()._answer
+        return "\n\n".join([*(answer(False) for _ in range(12)), answer(needle)])
+
+
+def repeated_searches(bench):
+    store = bench.folder / "conversation"
+
+    def make(_):
+        generator = Talkative(f"{bench.seed} {store.name}", "short")
+        starts = range(1_780_000_000, 1_790_000_000, 10_000)[: bench.scaled(500)]
+        return [generator.session(store, turns=77, start=start) for start in starts]
+
+    truths = cached(store, make)
+    size = sum(len(turn.prompt) + len(turn.answer) for truth in truths for turn in read_session(truth["path"]).turns)
+    table(f"A repeated search in the sidecar, with {size / MB:.0f} MB of conversation", "Query", "Ours", "Target")
+    with Sidecar([CWD], env=environment(store)) as sidecar:
+        sidecar.search(RARE)
+        wait_for_rest(sidecar)
+        for label, query in (
+            ("Part of a rare word", RARE),
+            ("A common word", "rounding"),
+            ("The start of a common word", "roundin"),
+            ("Two common words", "cart total"),
+            ("Three common words, which are seldom a phrase", "invoice cache handler"),
+        ):
+            row(label, show(later_search(sidecar, query, bench.rounds), peak_of(sidecar.process.pid)), "150 ms")

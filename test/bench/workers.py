@@ -71,6 +71,13 @@ def sdk_list(cwd, count):
     return {"seconds": seconds, "sessions": len(sessions)}
 
 
+def sdk_list_once(cwd):
+    """For timing as a whole process."""
+    from claude_agent_sdk import list_sessions
+
+    return {"sessions": len(list_sessions(cwd, include_worktrees=False))}
+
+
 def agentsview(data, word, count):
     """Runs in a network namespace of its own, where only the loopback exists."""
     with socket.socket() as control:

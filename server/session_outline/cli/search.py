@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ..model.matcher import Matcher
 from ..model.paths import join
 from ..render.plain import local_time
-from ..render.text import TextRenderer
+from ..render.text import TITLE, TextRenderer
 from ..sessions.hits import Hit
 from ..sessions.listing import Listing
 from ..sessions.query import Query
@@ -24,8 +24,21 @@ if TYPE_CHECKING:
     from ..model.changes import FileChange
 
 
+class _Renderer(TextRenderer):
+    """Many hits share a title or a path, which is then masked once."""
+
+    def __init__(self, reveal: bool, query: str) -> None:
+        super().__init__(reveal, query)
+        self._lines: dict[tuple[str, int], str] = {}
+
+    def line(self, text: str, limit: int = TITLE) -> str:
+        if (text, limit) not in self._lines:
+            self._lines[text, limit] = super().line(text, limit)
+        return self._lines[text, limit]
+
+
 def run(options: Namespace) -> None:
-    renderer = TextRenderer(options.reveal, _query(options.query))
+    renderer = _Renderer(options.reveal, _query(options.query))
     hits = _hits(options, renderer.matcher)
     if options.json:
         print_json(

@@ -8,8 +8,7 @@ import sys
 import tempfile
 import time
 
-import psutil
-
+from board import processor_time
 from measure import COMMAND, HERE, ROOT, environment, peak_of, process, ratio, repeated, row, show, table, timed, worker
 from session_outline import read_session
 from sidecar import PREFIX, Sidecar
@@ -133,7 +132,7 @@ def searches(bench):
         row("Building agentsview's index", "none", show(peer["index"], peak), "")
 
     table("Search of them in the sidecar", "Work", "Ours", "agentsview, once indexed", "Target")
-    row("The first 20 hits for a common word", show(first_hits(store, bench.rounds)), "", "100 ms")
+    row("The first 20 hits for a common word", show(first_hits(store, bench)), "", "100 ms")
     with Sidecar([CWD], env=environment(store)) as sidecar:
         sidecar.sessions()
         first, hits = timed(lambda: sidecar.search(RARE))
@@ -154,26 +153,26 @@ def searches(bench):
     repeated_searches(bench)
 
 
-def first_hits(store, rounds):
+def first_hits(store, bench):
     """Of the first search in a new sidecar that has listed the sessions."""
-    runs = []
-    for _ in range(rounds):
+    runs, count = [], bench.scaled(20)
+    for _ in range(bench.rounds):
         with Sidecar([CWD], env=environment(store)) as sidecar:
             sidecar.sessions()
             time.sleep(0.5)
             start = time.perf_counter()
             sidecar.request(PREFIX + "search", {"token": 0, "query": "rounding", "tools": True})
-            sidecar.until(lambda sidecar=sidecar: sum(len(note["hits"]) for note in sidecar.told("hits")) >= 20)
+            sidecar.until(lambda sidecar=sidecar: sum(len(note["hits"]) for note in sidecar.told("hits")) >= count)
             runs.append(time.perf_counter() - start)
     return statistics.median(runs)
 
 
 def wait_for_rest(sidecar):
     """After a search, the sidecar reads the text that it passed over."""
-    process = psutil.Process(sidecar.process.pid)
-    time.sleep(1)
-    while process.cpu_percent(0.3) > 20:
-        pass
+    before = -1.0
+    while (now := processor_time(sidecar)) - before > 0.1:
+        before = now
+        time.sleep(0.8)
 
 
 def later_search(sidecar, query, rounds, **more):

@@ -29,7 +29,7 @@ _ENTITY = lazy_pattern(r"&#?\w{2,8};")
 _NOT_AN_ESCAPE = lazy_pattern(rb"\\(?![bfnrt/]|u[0-9a-fA-F]{4})")
 _MARKS = b"*`~[]"
 _ESC = b"\x1b"
-_SPLIT, _SPELLED = (b"a*a", b"a**"), (b"&a", b"&b")
+_SPLIT, _SPELLED = (b"a*a", b"a**a", b"a***"), (b"&a", b"&b")
 """The signs of marks inside a word, and of an entity, in the classes of `_classes_for`."""
 
 Finder = Callable[[int, int], int]

@@ -27,6 +27,8 @@ class WordHits:
         self._ranking, self._kept = ranking, kept
         self._words, self._whole_words = words_of(query.matcher), words_of(query.matcher, whole=True)
         self._first_voice = Voice.TOOL if query.only_work else Voice.TYPED
+        self._is_one_term = len(query.matcher.terms) == 1
+        """Then all its words must be in one text."""
         self._known: dict[object, bool] = {}
 
     def can_be_beaten(self, time: float) -> bool:
@@ -49,14 +51,14 @@ class WordHits:
                     kept.pass_over(listing)
                 return
             text = yield from (kept.read(listing) if kept else read_text(listing.open(keep=False)))
-        indexes = yield from _with_all(words, text.turns_with, len(text.turns))
+        indexes = yield from _with_all(words, text)
         with_whole: set[int] | None = None
         for index in sorted(indexes, reverse=True):
             yield from _typed_in(text, index)
             to_beat, last = self._to_beat(listing, text, index), self._query.last
             if to_beat and not to_beat.is_scattered and words is not self._whole_words:
                 if with_whole is None:
-                    with_whole = yield from _with_all(self._whole_words, text.turns_with, len(text.turns))
+                    with_whole = yield from _with_all(self._whole_words, text)
                 if index not in with_whole and not to_beat.is_partial:
                     continue
                 if index not in with_whole:  # Then only an earlier voice can do better.
@@ -74,31 +76,31 @@ class WordHits:
         outline = (yield from session.read()).snapshot()
         restarts = session.restarts
         text = yield from text_of(outline, (yield from session.exchanges()))
-        indexes = yield from _with_all(words, partial(self._turns_with, raw, text, outline.turns), len(text.turns))
+        indexes, only_said = yield from self._likely_turns(raw, text, outline.turns, words)
         yield from session.read()
         if session.restarts != restarts:  # The bytes that were tested are those of another file.
-            indexes = set(range(len(text.turns)))
+            indexes, only_said = set(range(len(text.turns))), set()
         for index in sorted(indexes, reverse=True):
             yield from _typed_in(text, index)
+            to_beat = self._to_beat(listing, text, index)
             with suppress(ReplacedError):
-                if match := (yield from self._best_in_work(session, text, index, self._to_beat(listing, text, index))):
+                if match := (yield from self._best_in_work(session, text, index, to_beat, index in only_said)):
                     yield _hit(match, text, index)
         if not self._query.only_work:
             with suppress(ReplacedError):
                 yield (yield from self._title_hit(text, partial(self._best_in_work, session, text, 0, None)))
 
     def _best_in_work(
-        self, session: OpenSession, text: SessionText, index: int, to_beat: Rank | None
+        self, session: OpenSession, text: SessionText, index: int, to_beat: Rank | None, is_only_said: bool = False
     ) -> Job[Match | None]:
-        only_work = self._query.only_work
+        """The work is loaded only if it could improve on the conversation."""
         if to_beat == Rank(False, False, self._first_voice):
             return None
-        said = yield from best_among(self._matcher, text.texts(index, Voice.AGENT), to_beat)
-        if said and said.rank < Rank(False, False, Voice.TOOL):
-            return None if only_work else said
-        work = yield from session.work(text.turns[index].key)
-        match = yield from best_in_work(self._matcher, session, work, to_beat)
-        return None if only_work and match and match.rank.voice != Voice.TOOL else match
+        match = yield from best_among(self._matcher, text.texts(index, Voice.AGENT), to_beat)
+        if not is_only_said and (match is None or match.rank > Rank(False, False, Voice.TOOL)):
+            work = yield from session.work(text.turns[index].key)
+            match = yield from best_in_work(self._matcher, session, work, to_beat)
+        return None if self._query.only_work and match and match.rank.voice != Voice.TOOL else match
 
     def _raw_text(self, listing: Listing) -> Job[RawText | None]:
         if listing.entry is None or not self._words:
@@ -111,14 +113,23 @@ class WordHits:
             return True
         with suppress(UnreadableError):  # Its reader says why.
             for word in words:
-                if not (yield from raw.may_hold(word, self._known)):
+                if not (yield from raw.may_hold(word, self._known, self._query.only_work and self._is_one_term)):
                     return best_in_title(self._matcher, listing.summary.title) is not None
         return True
 
-    def _turns_with(self, raw: RawText | None, text: SessionText, turns: list[Turn], word: Word) -> Job[set[int]]:
-        if raw is None or not turns:
-            return set(range(len(turns)))
-        return (yield from text.turns_with(word)) | (yield from raw.turns_with(word, turns, self._known))
+    def _likely_turns(
+        self, raw: RawText | None, text: SessionText, turns: list[Turn], words: list[Word]
+    ) -> Job[tuple[set[int], set[int]]]:
+        """Those that may match, and those of them in which only the conversation can."""
+        indexes, only_said = set(range(len(turns))), set[int]()
+        for word in words:
+            if raw is None or not indexes:
+                break
+            in_work = yield from raw.turns_with(word, turns, self._known)
+            indexes &= in_work | (yield from text.turns_with(word))
+            if self._is_one_term:
+                only_said |= indexes - in_work
+        return indexes, only_said
 
     def _to_beat(self, listing: Listing, text: SessionText, index: int) -> Rank | None:
         return self._ranking.to_beat(text.turns[index].time or listing.summary.last_active)
@@ -129,14 +140,12 @@ class WordHits:
         return _hit(match, text, 0) if match and not (yield from best_in_first()) else None
 
 
-def _with_all(words: list[Word], turns_with: Callable[[Word], Job[set[int]]], count: int) -> Job[set[int]]:
-    indexes = None
+def _with_all(words: list[Word], text: SessionText) -> Job[set[int]]:
+    indexes = set(range(len(text.turns)))
     for word in words:
-        found = yield from turns_with(word)
-        indexes = found if indexes is None else indexes & found
-        if not indexes:
-            break
-    return set(range(count)) if indexes is None else indexes
+        if indexes:
+            indexes &= yield from text.turns_with(word)
+    return indexes
 
 
 def _typed_in(text: SessionText, index: int) -> list[Typed]:

@@ -41,11 +41,12 @@ class RawText(ABC):
     """
 
     @abstractmethod
-    def may_hold(self, word: "Word", known: dict[object, bool]) -> Job[bool]: ...
+    def may_hold(self, word: "Word", known: dict[object, bool], only_work: bool) -> Job[bool]:
+        """With `only_work`, the conversation need not be looked at."""
 
     @abstractmethod
     def turns_with(self, word: "Word", turns: list[Turn], known: dict[object, bool]) -> Job[set[int]]:
-        """The indexes of those whose work may have it. What an outline holds need not be found."""
+        """The indexes of those whose work may have it. The conversation need not be looked at."""
 
 
 class Entry(ABC):

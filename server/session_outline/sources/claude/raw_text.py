@@ -36,7 +36,7 @@ def raw_text_of(transcripts: list[str], files: SessionFiles, with_work: bool) ->
         return RawFiles(transcripts, side_files, _said_part, (_PASTE,))
     for folder in (yield from files.folders("tool-results")):
         side_files[folder] = [item.path for item in scan(folder, []) if item.is_file(follow_symlinks=False)]
-    return RawFiles(transcripts, side_files, _shown_part, (_PASTE,), (b"<persisted-output>",), _TIES)
+    return RawFiles(transcripts, side_files, _shown_part, (_PASTE,), (b"<persisted-output>",), _TIES, _is_reply)
 
 
 def _shown_part(line: bytes) -> bytes:
@@ -53,6 +53,11 @@ def _without_base64(line: bytes) -> bytes:
         return line
     before, _, signed = heads.without_images(line).partition(b'"signature":"')
     return before + signed[max(signed.find(b'"'), 0) :]
+
+
+def _is_reply(line: bytes) -> bool:
+    is_text = heads.head_of(line) in (heads.TEXT, heads.THINKING)
+    return is_text and find(line, b'"type":"tool_use"') < 0 and find(line, b"isApiError") < 0
 
 
 def _may_be_said(line: bytes) -> bool:

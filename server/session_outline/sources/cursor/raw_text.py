@@ -21,8 +21,8 @@ class RawRows(RawText):
         """`delegates` says that the search also looks at subagents, which are conversations of their own."""
         self._path, self._id, self._delegates = path, id, delegates
 
-    def may_hold(self, word: Word, known: dict[object, bool]) -> Job[bool]:
-        del known
+    def may_hold(self, word: Word, known: dict[object, bool], only_work: bool) -> Job[bool]:
+        del known, only_work
         if self._delegates or database.read(self._path, partial(self._is_in_list, word)):
             return True
         for ids in self._bubbles_with(word):

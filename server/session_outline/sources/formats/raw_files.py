@@ -48,10 +48,15 @@ class RawFiles(RawText):
     side_marks: tuple[bytes, ...] = ()
     """A line that has one leads to a side file, as does any turn that `delegates`."""
     ties: Ties | None = None
+    is_reply: Callable[[bytes], bool] = lambda _: False
+    """True only for a line that has nothing but words of the agent's in the conversation."""
 
-    def may_hold(self, word: Word, known: dict[object, bool]) -> Job[bool]:
+    def _work_part(self, line: bytes) -> bytes:
+        return b"" if self.is_reply(line) else self.searched_part(line)
+
+    def may_hold(self, word: Word, known: dict[object, bool], only_work: bool) -> Job[bool]:
         for path in self.transcripts:
-            if (yield from _holds(path, word, self.seams, self.searched_part)):
+            if (yield from _holds(path, word, self.seams, self._work_part if only_work else self.searched_part)):
                 return True
         return (yield from self._is_in_side_files(word, known))
 
@@ -71,7 +76,7 @@ class RawFiles(RawText):
         starts = [0, *(turn.start for turn in turns[1:])]
         names: defaultdict[int, set[bytes]] = defaultdict(set)
         with open_regular(self.transcripts[0]) as (file, stamp):
-            for lines in _lines_with(file, stamp.size, word, marks, self.searched_part):
+            for lines in _lines_with(file, stamp.size, word, marks, self._work_part):
                 for at, line in lines:
                     names[bisect_right(starts, at) - 1].update(self.ties.naming.findall(line) if self.ties else ())
                 yield

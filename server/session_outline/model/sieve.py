@@ -1,4 +1,4 @@
-"""Testing bytes for a query's words without parsing them. The answer is "no" or "maybe".
+"""Testing bytes for a word without parsing them. The answer is "no" or "maybe".
 
 The bytes are lines of JSON or of plain text. A word on screen is nearly always there as it is, in some case. Otherwise
 something stands in it: an escape of JSON's, a terminal's code, a mark of markdown or an accent of its own. Each of
@@ -14,16 +14,14 @@ from string import ascii_letters, digits
 from . import byte_search
 from .byte_search import find, uncased_finder
 from .lazy import lazy_pattern
-from .matcher import Matcher, Span
+from .matcher import Span
 from .screen_text import without_escapes
 
 FOLDED_TO_ASCII = "ßİŉſǰẖẗẘẙẚẞ\N{KELVIN SIGN}ﬀﬁﬂﬃﬄﬅﬆ"
 """All other characters whose folded form has an ASCII letter."""
 
-_MOST_WORDS = 3
 _DEEPEST_JSON = 4
 """Strings hold JSON, whose strings hold JSON again."""
-_RUN = lazy_pattern(r"[^\W_]+")
 _LINK_END = lazy_pattern(rb"\]\([^()\s]*\)")
 _ENTITY = lazy_pattern(r"&#?\w{2,8};")
 _NOT_AN_ESCAPE = lazy_pattern(rb"\\(?![bfnrt/]|u[0-9a-fA-F]{4})")
@@ -35,17 +33,10 @@ _SPLIT, _SPELLED = (b"a*a", b"a**a", b"a***"), (b"&a", b"&b")
 Finder = Callable[[int, int], int]
 
 
-def words_of(matcher: Matcher, whole: bool = False) -> "list[Word]":
-    """The longest runs of letters and digits, all of which a match has. With none, nothing can be ruled out."""
-    runs = {run for term in matcher.terms for run in _RUN.findall(term)} if byte_search.knows_unicode() else set()
-    longest = sorted(runs, key=lambda run: (-len(run.encode()), run))[:_MOST_WORDS]
-    return [Word(run, whole) for run in longest]
-
-
 class Word:
     def __init__(self, folded: str, whole: bool = False) -> None:
         """If it must be `whole`, the start of a longer word may be ruled out too."""
-        self._folded, self._needle = folded, folded.encode()
+        self.folded, self._needle = folded, folded.encode()
         self._decomposed = unicodedata.normalize("NFD", folded)
         self._is_ascii = folded.isascii()
         self._is_whole = whole and self._is_ascii
@@ -56,7 +47,7 @@ class Word:
 
     def lines_in(self, data: bytes, end: int) -> Iterator[Span]:
         """The lines before `end` that may have it. They come in no order, and one may come twice."""
-        yield from lines_found(data, end, self._plain_finder(data))
+        yield from lines_found(data, end, self.plain_finder(data))
         signs: list[Finder] = [partial(data.find, _ESC), *(partial(find, data, sign) for sign in self._line_signs)]
         if not self._is_ascii:
             signs.append(partial(byte_search.find_decomposed, data))
@@ -66,7 +57,8 @@ class Word:
                     yield start, stop
         yield from self._lines_where_marks_split_it(data, end)
 
-    def _plain_finder(self, data: bytes) -> Finder:
+    def plain_finder(self, data: bytes) -> Finder:
+        """Finds it where nothing stands in it."""
         if not self._is_whole:
             return uncased_finder(data, self._needle)
         spaced = byte_search.translate(data, _SPACED) + b" "
@@ -113,7 +105,7 @@ class Word:
     def _is_in_any_form(self, text: str) -> bool:
         """With a mark gone that is on screen, an accent can join a letter that it did not belong to."""
         folded = unicodedata.normalize("NFC", text).casefold()
-        return self._folded in folded or self._decomposed in unicodedata.normalize("NFD", folded)
+        return self.folded in folded or self._decomposed in unicodedata.normalize("NFD", folded)
 
 
 def lines_found(data: bytes, end: int, finder: Finder) -> Iterator[Span]:

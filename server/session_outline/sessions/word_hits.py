@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 
 from ..model.errors import ReplacedError, UnreadableError
 from ..model.jobs import Job
 from ..model.places import Voice
+from ..model.query_words import Strictness, Words, words_of
 from ..model.session import Turn
-from ..model.sieve import Word, words_of
 from ..sources.interface import RawText
 from .hits import Hit, Match, Rank, best_among, best_in_title, best_in_work
 from .listing import Listing
@@ -25,7 +25,7 @@ class WordHits:
     def __init__(self, query: Query, ranking: Ranking, kept: SearchTexts | None) -> None:
         self._query, self._matcher = query, query.matcher
         self._ranking, self._kept = ranking, kept
-        self._words, self._whole_words = words_of(query.matcher), words_of(query.matcher, whole=True)
+        self._words = cache(partial(words_of, query.matcher))
         self._first_voice = Voice.TOOL if query.only_work else Voice.TYPED
         self._is_one_term = len(query.matcher.terms) == 1
         """Then all its words must be in one text."""
@@ -38,11 +38,10 @@ class WordHits:
     def of(self, listing: Listing) -> Iterator[Hit | Typed | None]:
         """Last turn first, with None after each slice."""
         to_beat = self._ranking.to_beat(listing.summary.last_active)
-        needs_whole = to_beat is not None and to_beat <= Rank(False, True, self._first_voice)
-        words = self._whole_words if needs_whole else self._words
+        words = self._words(_needed(self._first_voice, to_beat))
         return self._in_work(listing, words) if self._query.tools else self._in_conversation(listing, words)
 
-    def _in_conversation(self, listing: Listing, words: list[Word]) -> Iterator[Hit | Typed | None]:
+    def _in_conversation(self, listing: Listing, words: Words) -> Iterator[Hit | Typed | None]:
         kept = self._kept
         text = (yield from kept.known(listing)) if kept else None
         if text is None:
@@ -51,24 +50,22 @@ class WordHits:
                     kept.pass_over(listing)
                 return
             text = yield from (kept.read(listing) if kept else read_text(listing.open(keep=False)))
-        indexes = yield from _with_all(words, text)
-        with_whole: set[int] | None = None
-        for index in sorted(indexes, reverse=True):
+        likely = {words: (yield from _with_all(words, text))}
+        for index in sorted(likely[words], reverse=True):
             yield from _typed_in(text, index)
             to_beat, last = self._to_beat(listing, text, index), self._query.last
-            if to_beat and not to_beat.is_scattered and words is not self._whole_words:
-                if with_whole is None:
-                    with_whole = yield from _with_all(self._whole_words, text)
-                if index not in with_whole and not to_beat.is_partial:
-                    continue
-                if index not in with_whole:  # Then only an earlier voice can do better.
+            if to_beat:
+                stricter = self._words(_needed(to_beat.voice, to_beat))
+                if stricter not in likely:
+                    likely[stricter] = yield from _with_all(stricter, text)
+                if index not in likely[stricter]:  # Then only an earlier voice can do better.
                     last = min(last, Voice(max(to_beat.voice - 1, Voice.TYPED)))
             if match := (yield from best_among(self._matcher, text.texts(index, last), to_beat)):
                 yield _hit(match, text, index)
         if self._query.last >= Voice.AGENT:
             yield (yield from self._title_hit(text, lambda: best_among(self._matcher, text.texts(0, Voice.AGENT))))
 
-    def _in_work(self, listing: Listing, words: list[Word]) -> Iterator[Hit | Typed | None]:
+    def _in_work(self, listing: Listing, words: Words) -> Iterator[Hit | Typed | None]:
         raw = yield from self._raw_text(listing)
         if not (yield from self._may_match(listing, raw, words)):
             return
@@ -103,11 +100,11 @@ class WordHits:
         return None if self._query.only_work and match and match.rank.voice != Voice.TOOL else match
 
     def _raw_text(self, listing: Listing) -> Job[RawText | None]:
-        if listing.entry is None or not self._words:
+        if listing.entry is None or not self._words(Strictness.ANY):
             return None
         return (yield from listing.entry.raw_text(self._query.tools))
 
-    def _may_match(self, listing: Listing, raw: RawText | None, words: list[Word]) -> Job[bool]:
+    def _may_match(self, listing: Listing, raw: RawText | None, words: Words) -> Job[bool]:
         """A title can be stored apart from its session."""
         if raw is None:
             return True
@@ -118,7 +115,7 @@ class WordHits:
         return True
 
     def _likely_turns(
-        self, raw: RawText | None, text: SessionText, turns: list[Turn], words: list[Word]
+        self, raw: RawText | None, text: SessionText, turns: list[Turn], words: Words
     ) -> Job[tuple[set[int], set[int]]]:
         """Those that may match, and those of them in which only the conversation can."""
         indexes, only_said = set(range(len(turns))), set[int]()
@@ -140,7 +137,14 @@ class WordHits:
         return _hit(match, text, 0) if match and not (yield from best_in_first()) else None
 
 
-def _with_all(words: list[Word], text: SessionText) -> Job[set[int]]:
+def _needed(voice: Voice, to_beat: Rank | None) -> Strictness:
+    """How well a text of that voice, or of a later one, must match to rank before `to_beat`."""
+    if to_beat is None or to_beat > Rank(True, False, voice):
+        return Strictness.ANY
+    return Strictness.PHRASE if to_beat > Rank(False, True, voice) else Strictness.WHOLE_PHRASE
+
+
+def _with_all(words: Words, text: SessionText) -> Job[set[int]]:
     indexes = set(range(len(text.turns)))
     for word in words:
         if indexes:

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from disguises import WORDS, disguised, spelled_out
 from session_outline.model import byte_search
 from session_outline.model.matcher import Matcher, fold
+from session_outline.model.query_words import Strictness, words_of
 from session_outline.model.screen_text import answer_on_screen, prompt_on_screen, without_escapes
-from session_outline.model.sieve import FOLDED_TO_ASCII, Word, words_of
+from session_outline.model.sieve import FOLDED_TO_ASCII, Word
 
 
 def lines_with(word, data):
@@ -19,19 +20,25 @@ def lines_with(word, data):
 
 
 @settings(max_examples=600)
-@given(st.randoms(use_true_random=True), st.sampled_from(WORDS), st.booleans())
-def test_no_word_that_is_on_screen_is_lost(random, word, whole):
-    text = disguised(word, random)
+@given(st.randoms(use_true_random=True), st.sampled_from(WORDS), st.sampled_from(Strictness))
+def test_no_word_that_is_on_screen_is_lost(random, word, strictness):
+    other = random.choice(WORDS)
+    text = disguised(word, random) + random.choice([" ", "\n", "\t  ", "_", ".", " - "]) + disguised(other, random)
     nested = json.dumps({"text": text}, ensure_ascii=random.random() < 0.5)
     forms = text.encode(), spelled_out(text, random), spelled_out(nested, random)
     for on_screen in (answer_on_screen(text), prompt_on_screen(text), without_escapes(text)):
         folded = fold(on_screen)
         start = random.randrange(len(folded))
-        for query in (word, folded[start : start + random.randint(1, 8)]):
+        for query in (word, f"{word} {other}", f'"{word} {other}"', folded[start : start + random.randint(1, 20)]):
             matcher = Matcher(query)
-            found = matcher.terms_in(folded)
-            if (matcher.whole_among(found, folded) if whole else found) == matcher.terms:
-                missed = [form for form in forms for part in words_of(matcher, whole) if not lines_with(part, form)]
+            if not matcher:
+                continue
+            fit = matcher.fit_of(on_screen)
+            is_match = {Strictness.PHRASE: fit.is_phrase, Strictness.WHOLE_PHRASE: fit.is_whole_phrase}
+            if is_match.get(strictness, matcher.holds_all(folded)):
+                missed = [
+                    form for form in forms for part in words_of(matcher, strictness) if not lines_with(part, form)
+                ]
                 assert missed == []
 
 
@@ -58,6 +65,11 @@ def test_the_start_of_a_longer_word_is_not_a_whole_one():
     assert lines_with(Word("round", whole=True), data) == ["ROUND—up\n".encode(), b"round", b"round.\n"]
 
 
+def test_the_words_of_a_name_or_a_phrase_must_follow_each_other():
+    data = b"user by id\nid of the user, too\nUSER_ID\nuser\\n  id\nuser **i**d\n"
+    assert lines_with(words_of(Matcher("user_id"))[0], data) == [b"USER_ID\n", b"user **i**d\n", b"user\\n  id\n"]
+
+
 def test_every_character_that_folds_to_a_plain_letter_is_known():
     characters = map(chr, range(128, sys.maxunicode + 1))
     assert {one for one in characters if one.casefold().encode("ascii", "ignore")} == set(FOLDED_TO_ASCII)
@@ -65,4 +77,4 @@ def test_every_character_that_folds_to_a_plain_letter_is_known():
 
 def test_without_stringzilla_nothing_is_ruled_out(monkeypatch):
     monkeypatch.setattr(byte_search, "_find_uncased", None)
-    assert words_of(Matcher("word")) == []
+    assert words_of(Matcher("word")) == ()

@@ -42,7 +42,7 @@ def search(query, limit=None, kept=None, among=None):
 def unfiltered(monkeypatch):
     def search_everything(query):
         with monkeypatch.context() as patch:
-            patch.setattr(word_hits, "words_of", lambda *_, **__: [])
+            patch.setattr(word_hits, "words_of", lambda *_, **__: ())
             return search(query)
 
     return search_everything
@@ -144,7 +144,7 @@ def test_no_hit_is_lost(machine, unfiltered, write, seed):
 def test_a_limit_keeps_the_best(machine, unfiltered, kind, seed):
     fill(machine, write_claude, seed)
     kept, among = SearchTexts(lambda: None), sources()
-    for words in [*QUERIES, "plain", "pla", "o", "words plain"]:
+    for words in [*QUERIES, "plain", "pla", "o", "words plain", "plain word", "so on"]:
         query = Query(Matcher(words), **kind)
         expected = unfiltered(query)
         for limit in (1, 4):

@@ -11,8 +11,9 @@ from ...model.errors import UnreadableError
 from ...model.jobs import Job
 from ...model.lazy import lazy_pattern
 from ...model.matcher import Matcher, Span
+from ...model.query_words import Words, words_of
 from ...model.records import Record, decode, mapping, moment, string
-from ...model.sieve import Word, lines_found, words_of
+from ...model.sieve import lines_found
 from ...system.files import open_regular, read_at, read_small
 from ...system.folders import lies_inside, scan, stamp_inside
 from ...system.lines import MAX_LINE
@@ -76,7 +77,7 @@ class History:
                 start += len(chunk)
 
 
-def _likely_lines(chunk: bytes, words: list[Word]) -> list[Span]:
+def _likely_lines(chunk: bytes, words: Words) -> list[Span]:
     """In order. A paste can be stored elsewhere, and can continue a word."""
     end = len(chunk)
     if not words:

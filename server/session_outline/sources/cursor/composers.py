@@ -11,7 +11,7 @@ from ...model.session import Status, Summary
 from ...system.files import Stamp, stamp_at
 from ...system.future_times import written_at
 from ...system.workspace import Workspace
-from ..interface import Entry
+from ..interface import Entry, RawText
 from . import database
 from .bubbles import Bubble
 from .conversation import Conversation
@@ -95,6 +95,11 @@ class ComposerEntry(Entry):
     def _last_prompt(self, rows: Rows) -> Bubble | None:
         conversation = Conversation(rows, self.id)
         return conversation.first_prompt(rows, conversation.ids[::-1])
+
+    def raw_text(self, with_work: bool) -> Job[RawText | None]:
+        from .raw_text import RawRows
+
+        return in_one_slice(lambda: RawRows(self.path, self.id, with_work and bool(self.composer.children)))
 
     def reader(self) -> ComposerReader:
         return ComposerReader(self.path, self.id, next(iter(self.folders), None))

@@ -272,6 +272,8 @@ class Work:
     """Its own, without its subagents'."""
     models: list[str] = field(default_factory=list)
     seconds: float | None = None
+    breaks_off: bool = False
+    """The store shows that the rest of its last response is missing. Not every store can."""
     commit: str | None = None
     """The hash of a commit that the store links the turn to, and can show. See also `commits`."""
     side_files: dict[str, object] = field(default_factory=dict)

@@ -77,6 +77,8 @@ class ClaudeWorkParser(WorkParser):
         if blocks and blocks[0].get("text") == NO_RESPONSE:
             return
         self._clock(record)
+        # Versions that record an entrypoint give a stop reason on the last line of each of the main agent's responses.
+        self.work.breaks_off = "entrypoint" in record and not self._subagent and message.get("stop_reason", "") is None
         if response := response_of(record):
             self.work.responses[response.id] = response
         if message.get("model") != "<synthetic>":

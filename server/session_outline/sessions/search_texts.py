@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -39,6 +40,13 @@ class _Page(NamedTuple):
     written: bytes
     ends: "array[int]"
     """Where each turn ends."""
+    replies: "array[int]"
+    """Where the agent's part of each begins."""
+
+    def before_replies(self) -> "_Page":
+        parts = [self.written[start:end] for start, end in zip([0, *self.ends], self.replies, strict=False)]
+        ends = array("Q", accumulate(map(len, parts)))
+        return _Page(self.first, b"".join(parts), ends, ends)
 
 
 Layout = tuple[tuple[Place, Voice], ...]
@@ -62,7 +70,7 @@ class SessionText(NamedTuple):
 
     def texts(self, index: int, last: Voice) -> Iterator[Text]:
         """As `conversation_of` gave them, as far as a voice."""
-        first, written, ends = self.pages[bisect_right(self.pages, index, key=lambda page: page.first) - 1]
+        first, written, ends, _ = self.pages[bisect_right(self.pages, index, key=lambda page: page.first) - 1]
         start = ends[index - first - 1] if index > first else 0
         for place, voice in self.layouts[index]:
             if voice > last:
@@ -71,10 +79,11 @@ class SessionText(NamedTuple):
             yield Text(written[start:stop].decode(), place, voice)
             start = stop + len(_SEPARATOR)
 
-    def turns_with(self, word: Word) -> Job[set[int]]:
-        """Those that may have it."""
+    def turns_with(self, word: Word, last: Voice = Voice.AGENT) -> Job[set[int]]:
+        """Those that may have it as far as a voice."""
         found: set[int] = set()
-        for first, written, ends in self.pages:
+        for page in self.pages:
+            first, written, ends, _ = page.before_replies() if last < Voice.AGENT else page
             found.update(first + bisect_right(ends, start) for start, _ in word.lines_in(written, len(written)))
             yield
         return found
@@ -82,18 +91,22 @@ class SessionText(NamedTuple):
 
 def text_of(outline: Outline, exchanges: Exchanges) -> Job[SessionText]:
     text = SessionText(outline.name, outline.title, [], [], [], exchanges.side_files)
-    written, ends = bytearray(), array("Q")
+    written, ends, replies = bytearray(), array("Q"), array("Q")
     for count, turn in enumerate(outline.turns, 1):
         texts = list(conversation_of(turn, exchanges.by_turn.get(turn.key, ())))
         text.turns.append(TurnName(turn.key, turn.time))
         text.layouts.append(_shared(tuple([item[1:] for item in texts])))
+        reply = len(written)
         for item in texts:
             written += item.written.encode(errors="replace")
             written += _SEPARATOR
+            if item.voice < Voice.AGENT:
+                reply = len(written)
+        replies.append(reply)
         ends.append(len(written))
         if len(written) > _PAGE or count == len(outline.turns):
-            text.pages.append(_Page(count - len(ends), bytes(written), ends))
-            written, ends = bytearray(), array("Q")
+            text.pages.append(_Page(count - len(ends), bytes(written), ends, replies))
+            written, ends, replies = bytearray(), array("Q"), array("Q")
         yield
     return text
 

@@ -50,14 +50,17 @@ class WordHits:
                     kept.pass_over(listing)
                 return
             text = yield from (kept.read(listing) if kept else read_text(listing.open(keep=False)))
-        likely = {words: (yield from _with_all(words, text))}
+        last_voice, least = self._query.last, self._ranking.to_beat(listing.summary.last_active)
+        if least and least <= Rank(False, False, Voice.AGENT):  # Nothing that the agent wrote can do better.
+            last_voice = min(last_voice, Voice.DIALOG)
+        likely = {words: (yield from _with_all(words, text, last_voice))}
         for index in sorted(likely[words], reverse=True):
             yield from _typed_in(text, index)
-            to_beat, last = self._to_beat(listing, text, index), self._query.last
+            to_beat, last = self._to_beat(listing, text, index), last_voice
             if to_beat:
                 stricter = self._words(_needed(to_beat.voice, to_beat))
                 if stricter not in likely:
-                    likely[stricter] = yield from _with_all(stricter, text)
+                    likely[stricter] = yield from _with_all(stricter, text, last_voice)
                 if index not in likely[stricter]:  # Then only an earlier voice can do better.
                     last = min(last, Voice(max(to_beat.voice - 1, Voice.TYPED)))
             if match := (yield from best_among(self._matcher, text.texts(index, last), to_beat)):
@@ -144,11 +147,11 @@ def _needed(voice: Voice, to_beat: Rank | None) -> Strictness:
     return Strictness.PHRASE if to_beat > Rank(False, True, voice) else Strictness.WHOLE_PHRASE
 
 
-def _with_all(words: Words, text: SessionText) -> Job[set[int]]:
+def _with_all(words: Words, text: SessionText, last: Voice) -> Job[set[int]]:
     indexes = set(range(len(text.turns)))
     for word in words:
         if indexes:
-            indexes &= yield from text.turns_with(word)
+            indexes &= yield from text.turns_with(word, last)
     return indexes
 
 

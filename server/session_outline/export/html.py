@@ -1,9 +1,11 @@
 """One HTML file that needs no network and runs no script."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from html import escape
 from importlib.resources import files
 
+from ..model.pieces import piecewise
 from ..model.session import Turn
 from ..render.html import MAX_PLAIN
 from ..render.markdown import MAX_CHARACTERS
@@ -56,10 +58,10 @@ class HtmlDocument(Document):
         return f'<div dir="auto">{html}</div>\n'
 
     def verbatim(self, text: str) -> str:
-        return f"<pre>\n{escape(text)}</pre>\n"
+        return f"<pre>\n{piecewise(escape, text)}</pre>\n"
 
     def lines(self, text: str) -> str:
-        return f'<p class="lines" dir="auto">{escape(text, quote=False)}</p>\n'
+        return f'<p class="lines" dir="auto">{piecewise(partial(escape, quote=False), text)}</p>\n'
 
     def note(self, text: str) -> str:
         return f'<p class="note">{escape(text)}</p>\n'

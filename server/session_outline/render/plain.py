@@ -4,6 +4,7 @@ import unicodedata
 from datetime import datetime
 
 from ..model.lazy import lazy_pattern
+from ..model.pieces import piecewise
 from ..model.screen_text import TERMINAL_ESCAPES
 
 _BREAKS = lazy_pattern("\r\n?|[\v\f\x85\u2028\u2029]")
@@ -14,6 +15,10 @@ _CONTROLS = lazy_pattern(f"[{_ACTIVE}]")
 
 def clean(text: str) -> str:
     """Keeps line breaks and tabs."""
+    return piecewise(_clean_lines, text)
+
+
+def _clean_lines(text: str) -> str:
     # The first test is several times quicker, and passes most text.
     if not text.replace("\n", "").isprintable() and _CONTROLS.search(text):
         text = _CONTROLS.sub("", _BREAKS.sub("\n", TERMINAL_ESCAPES.sub("", text)))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from ...model.byte_search import find
+from ...model.pieces import pieces, piecewise
 
 Span = tuple[int, int]
 
@@ -38,8 +39,8 @@ class Scan:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.lower = lower = text.replace("İ", "I").lower()  # Only this letter gets longer when lowered.
-        self._shape = shape = _shape_of(text)
+        self.lower = lower = piecewise(_lowered, text)
+        self._shape = shape = piecewise(_shape_of, text)
         self.cues = cues = _found_in(lower, _SETTINGS if ":" in text or "=" in text else _SUBSTRINGS)
         if _LONG_WORD in shape:
             cues.append(LONG_WORD)
@@ -70,10 +71,14 @@ class Scan:
             yield start, end
 
 
+def _lowered(text: str) -> str:
+    return text.replace("İ", "I").lower()  # Only this letter gets longer when lowered.
+
+
 def _found_in(text: str, words: tuple[str, ...]) -> list[str]:
     if len(text) < _LONG_TEXT:
         return [word for word in words if word in text]
-    data = text.encode(errors="replace")
+    data = b"".join([piece.encode(errors="replace") for piece in pieces(text)])
     return [word for word in words if find(data, word.encode()) >= 0]
 
 

@@ -3,6 +3,7 @@
 import os
 import sys
 from argparse import Namespace
+from functools import partial
 
 from ..model.cost import Tally, UsageReport
 from ..model.jobs import finish
@@ -11,23 +12,16 @@ from ..render.text import TextRenderer
 from ..render.usage_table import MOST_SESSIONS, tables_of, usage_text
 from ..sessions.listing import with_exact_title
 from ..sessions.usage import UsageCount
+from .cores import map_sessions
 from .lookup import catalogue_of
 from .output import print_json, warn
-
-_WORTH_SHARING = 200 << 20
-"""Bytes that take longer to count than a worker does to start."""
 
 
 def run(options: Namespace) -> None:
     catalogue, renderer = catalogue_of(options), TextRenderer(options.reveal)
     listings = {listing.id: listing for listing in catalogue.refresh()}
     count = UsageCount(options.since)
-    if sum(listing.stamp.size for listing in count.recent(listings.values())) > _WORTH_SHARING:
-        from .workers import map_on_cores
-
-        finish(count.add(listings.values(), map_on_cores))
-    else:
-        finish(count.add(listings.values()))
+    finish(count.add(listings.values(), partial(map_sessions, "Counting tokens")))
     for trouble in [*catalogue.troubles, *count.troubles]:
         warn(trouble)
     report = count.report()

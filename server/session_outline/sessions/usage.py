@@ -1,26 +1,18 @@
 """The tokens and cost of many sessions, by day, model and session. Each response counts once."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from datetime import datetime
 from typing import NamedTuple
 
 from ..model.cost import Tally, UsageReport, stretches, total_of
 from ..model.errors import UnreadableError, describe
-from ..model.jobs import Job, finish
+from ..model.jobs import Job
 from ..model.usage import Response, Responses
-from ..sources.meter import Meter
 from .listing import Listing
 
 _SUBAGENTS_LAST = 86_400
 """Seconds for which its subagents may work on after a session's own last message."""
-
-
-class _Task(NamedTuple):
-    meter: Meter
-    since: float
-    last_active: float
-    """It stands in for a time that a response lacks."""
 
 
 class _Counted(NamedTuple):
@@ -33,7 +25,7 @@ class _Counted(NamedTuple):
     trouble: str = ""
 
 
-Mapper = Callable[[Callable[[_Task], _Counted], list[_Task]], list[_Counted]]
+Mapper = Callable[[Callable[[Listing], Iterable[_Counted | None]], list[Listing]], Iterable[Iterable[_Counted | None]]]
 
 
 class UsageCount:
@@ -45,37 +37,25 @@ class UsageCount:
         self._ids: set[str] = set()
         self._tallies: dict[str, dict[tuple[str, str], Tally]] = {}
 
-    def recent(self, listings: Iterable[Listing]) -> list[Listing]:
-        """Those that may have a response of the time."""
-        return [item for item in listings if item.entry and item.summary.last_active + _SUBAGENTS_LAST >= self._since]
-
-    def add(self, listings: Iterable[Listing], on_cores: Mapper | None = None) -> Job[None]:
-        """`on_cores` is given the sessions that another process can count."""
+    def add(self, listings: Iterable[Listing], mapper: Mapper = map) -> Job[None]:
+        """`mapper` may spread the sessions over processes."""
+        recent = [item for item in listings if item.entry and item.summary.last_active + _SUBAGENTS_LAST >= self._since]
         counted: list[tuple[Listing, _Counted]] = []
-        portable: list[tuple[Listing, _Task]] = []
-        for listing in self.recent(listings):
-            try:
-                task = self._task(listing)
-            except UnreadableError as error:
-                self.troubles.append(f"session {listing.id}: {describe(error)}")
-                continue
-            if on_cores and task.meter.is_portable:
-                portable.append((listing, task))
-            else:
-                counted.append((listing, (yield from _count(task))))
-        if on_cores and portable:
-            results = on_cores(_count_at_once, [task for _, task in portable])
-            counted += zip((listing for listing, _ in portable), results, strict=True)
+        for listing, results in zip(recent, mapper(self._count, recent), strict=True):
+            for result in results:
+                if result:
+                    counted.append((listing, result))
+                yield
         counted.sort(key=lambda pair: (pair[0].is_copy, pair[1].is_fork, pair[0].summary.last_active))
         for listing, result in counted:
             yield from self._take(listing, result)
 
-    def _task(self, listing: Listing) -> _Task:
-        return _Task(listing.open(keep=False).meter(), self._since, listing.summary.last_active)
+    def _count(self, listing: Listing) -> Iterator[_Counted | None]:
+        yield (yield from _count(listing, self._since))
 
     def _take(self, listing: Listing, counted: _Counted) -> Job[None]:
         if not self._ids.isdisjoint(counted.ids):
-            counted = yield from _count(self._task(listing), without=self._ids)
+            counted = yield from _count(listing, self._since, without=self._ids)
         if counted.trouble:
             self.troubles.append(f"session {listing.id}: {counted.trouble}")
         self._ids.update(counted.ids)
@@ -91,10 +71,12 @@ class UsageCount:
         return UsageReport(total_of(days.values()), dict(sorted(days.items())), _dearest(models), _dearest(sessions))
 
 
-def _count(task: _Task, without: Set[str] = frozenset()) -> Job[_Counted]:
-    meter, since, last_active = task
+def _count(listing: Listing, since: float, without: Set[str] = frozenset()) -> Job[_Counted]:
+    """A response with no time counts as made when its session was last active."""
+    last_active = listing.summary.last_active
     responses: Responses = {}
     try:
+        meter = listing.open(keep=False).meter()
         for new in meter.new_responses():
             responses |= new or {}
             yield
@@ -109,10 +91,6 @@ def _count(task: _Task, without: Set[str] = frozenset()) -> Job[_Counted]:
         tallies[key] = tallies[key].plus(tally) if key in tallies else tally
         yield
     return _Counted(list(responses), tallies, meter.is_fork)
-
-
-def _count_at_once(task: _Task) -> _Counted:
-    return finish(_count(task))
 
 
 def _dearest(tallies: dict[str, Tally]) -> dict[str, Tally]:

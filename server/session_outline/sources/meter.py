@@ -9,8 +9,6 @@ from ..model.usage import Context, Responses
 class Meter:
     """It has one user, who asks again as the session grows. This one is for a store that records no tokens."""
 
-    is_portable: bool = False
-    """While it is new, it can be pickled and used in another process."""
     is_fork: bool = False
     """Some responses may be copies of another session's. It is known once they have been asked for."""
 

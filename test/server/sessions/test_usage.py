@@ -143,7 +143,7 @@ def test_other_cores_give_the_same_report(machine):
         origin = machine.put(respond(Transcript(start=START + number * 9000).user("Go"), output=number))
     machine.put(respond(fork_of(origin), output=1000))
     Rollout(machine.codex).user("Go").spent(10, 10).save()
-    script = "import sys; from session_outline.cli import main, usage; usage._WORTH_SHARING = 0; sys.exit(main())"
+    script = "import sys; from session_outline.cli import cores, main; cores._WORTH_SPREADING = 0; sys.exit(main())"
     shared = machine.run("usage", command=[sys.executable, "-c", script])
     assert (shared.stdout, shared.stderr) == (machine.run("usage").stdout, "")
     assert "2.8k" in shared.stdout

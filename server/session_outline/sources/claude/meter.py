@@ -29,7 +29,7 @@ _MULTIPLES = {"k": 1_000, "m": 1_000_000}
 
 class ClaudeMeter(Meter):
     def __init__(self, lines: Lines, files: SessionFiles | None) -> None:
-        self._files, self.is_portable = files, files is not None
+        self._files = files
         self._transcripts, self._gauged = _transcripts(lines, files), _transcripts(lines, files)
         self._subagents: dict[str, GrowingFile] = {}
         self._gauge = ContextGauge()

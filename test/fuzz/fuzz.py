@@ -25,7 +25,8 @@ with atheris.instrument_imports(include=["session_outline", "markdown_it"]):
     from session_outline.model.errors import UnreadableError
     from session_outline.model.jobs import finish
     from session_outline.model.records import decode
-    from session_outline.model.session import Outline, Work
+    from session_outline.model.session import Outline
+    from session_outline.model.work import Work
     from session_outline.render.markdown import OverBudgetError
     from session_outline.render.masking import MASK, mask_parts
     from session_outline.render.text import TextRenderer

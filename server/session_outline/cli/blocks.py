@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from ..model.changes import changes
 from ..model.jobs import finish
-from ..model.session import Turn, Work
+from ..model.session import Turn
+from ..model.work import Work
 from ..render import passages
 from ..render.cards import TodoList, cards_of, is_dialog
 from ..render.facts import prompt_line, shown_segments

@@ -12,8 +12,9 @@ from ..model.errors import NoSessionError, NoSuchSessionError, ReplacedError, Un
 from ..model.jobs import finish
 from ..model.session import Turn
 from ..render.text import TextRenderer
-from ..sessions.catalogue import Catalogue, Listing, SourceCatalogue
+from ..sessions.catalogue import Catalogue, SourceCatalogue
 from ..sessions.following import FollowedSession, Update
+from ..sessions.listing import Listing
 from ..sessions.lookup import Lookup
 from ..sessions.open_session import OpenSession
 from ..system.watch import open_watcher

@@ -6,8 +6,9 @@ from argparse import Namespace
 
 from ..model.errors import NoSessionError, NoSuchSessionError, RefusalError
 from ..model.session import Outline
-from ..sessions.catalogue import Catalogue, Listing, SourceCatalogue
+from ..sessions.catalogue import Catalogue, SourceCatalogue
 from ..sessions.current import Chooser
+from ..sessions.listing import Listing
 from ..sessions.lookup import Lookup
 from ..sources import open_sources
 from ..system.workspace import Workspace

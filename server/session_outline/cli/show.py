@@ -6,7 +6,7 @@ from ..model.jobs import finish
 from ..model.session import Outline
 from ..model.usage import Context, Usage
 from ..render.text import TextRenderer
-from ..sessions.catalogue import Listing
+from ..sessions.listing import Listing
 from ..sessions.spending import Spending
 from .lookup import catalogue_of, session, turn_index
 from .output import print_json, warn

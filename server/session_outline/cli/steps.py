@@ -5,7 +5,8 @@ from typing import NamedTuple
 from ..model.changes import FileChange, changes
 from ..model.jobs import finish
 from ..model.paths import relative
-from ..model.session import Call, Todo, Turn, Work
+from ..model.session import Turn
+from ..model.work import Call, Todo, Work
 from ..render.cards import last_todo_list
 from ..render.facts import doubts, target_of
 from ..render.text import TextRenderer

@@ -8,7 +8,8 @@ from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from ..model.changes import changes
-from ..model.session import Call, Compaction, Image, Outline, Segment, Turn, Work
+from ..model.session import Compaction, Outline, Segment, Turn
+from ..model.work import Call, Image, Work
 from ..render import passages
 from ..render.cards import cards_of
 from ..render.facts import earlier_steps, effort, image_uri, prompt_line, shown_segments

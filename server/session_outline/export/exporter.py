@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from ..model.errors import ReplacedError, UnreadableError
 from ..model.jobs import Job, finish, in_one_slice
-from ..model.session import Call, Work
+from ..model.work import Call, Work
 from ..sessions.open_session import OpenSession
 from .document import Export, Options
 from .markdown import MarkdownDocument

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from ..model.session import Call, Turn
+from ..model.session import Turn
+from ..model.work import Call
 from ..render.facts import OUTCOMES, target_of
 from .document import Document, Heading
 from .inert import made_inert

@@ -5,7 +5,8 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from ..model.errors import ReplacedError
 from ..model.jobs import Job
-from ..model.session import Outline, Work
+from ..model.session import Outline
+from ..model.work import Work
 from ..sessions.open_session import OpenSession
 
 T = TypeVar("T")

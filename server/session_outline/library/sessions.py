@@ -12,7 +12,8 @@ from ..model.errors import NoSuchSessionError, UnreadableError
 from ..model.jobs import finish
 from ..model.lazy import lazy_module
 from ..model.paths import comparable, is_within, join
-from ..sessions.catalogue import Catalogue, Listing
+from ..sessions.catalogue import Catalogue
+from ..sessions.listing import Listing
 from ..sessions.lookup import Lookup
 from ..sessions.open_session import OpenSession
 from ..sessions.usage import UsageCount

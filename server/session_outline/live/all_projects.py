@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 from ..model.jobs import Job, in_one_slice
-from ..sessions.catalogue import Contents
+from ..sessions.listing import Contents
 from .scanner import Scanner
 from .throttle import Throttle
 

@@ -8,8 +8,8 @@ from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple, Protocol
 
-from ..sessions.catalogue import Listing, merge
 from ..sessions.current import FOCUSED, TOUCH_QUIET, Choice, Chooser
+from ..sessions.listing import Listing, merge
 from ..sessions.lookup import Lookup
 from ..sources.interface import Source
 from ..system.workspace import Workspace

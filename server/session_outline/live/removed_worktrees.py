@@ -6,7 +6,8 @@ from difflib import SequenceMatcher
 from ..model.errors import UnreadableError
 from ..model.jobs import Job
 from ..model.paths import comparable
-from ..sessions.catalogue import Listing, SourceCatalogue
+from ..sessions.catalogue import SourceCatalogue
+from ..sessions.listing import Listing
 from ..system.workspace import Root, worktree_root
 from ..system.worktrees import is_gone
 

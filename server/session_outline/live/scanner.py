@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from ..model.jobs import Job, in_one_slice
 from ..sessions.blame import Blame
-from ..sessions.catalogue import Contents, SourceCatalogue
+from ..sessions.catalogue import SourceCatalogue
+from ..sessions.listing import Contents
 from ..sessions.search_texts import SearchTexts
 from ..sources.interface import Entry, Source
 from ..system.files import stamp_at

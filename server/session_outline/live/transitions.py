@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..sessions.catalogue import Listing
+from ..sessions.listing import Listing
 
 
 class Ended(NamedTuple):

@@ -147,14 +147,14 @@ class Matcher:
 
     @cached_property
     def _phrase(self) -> re.Pattern[str]:
-        return _pattern(self._words, _BETWEEN_WORDS)
+        return _pattern(self.words, _BETWEEN_WORDS)
 
     @cached_property
     def _whole_phrase(self) -> re.Pattern[str]:
-        return _pattern(self._words, _BETWEEN_WORDS, is_whole=True)
+        return _pattern(self.words, _BETWEEN_WORDS, is_whole=True)
 
     @property
-    def _words(self) -> list[str]:
+    def words(self) -> list[str]:
         return re.findall(r'[^\s"“”]+', self._query)
 
 

@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 
 from .records import leaves
 from .screen_text import answer_on_screen, prompt_on_screen, without_escapes
-from .session import Call, Exchange, Turn, Work
+from .session import Turn
+from .work import Call, Exchange, Work
 
 PlacePart = Literal["title", "prompt", "card", "segment", "printed", "input", "output"]
 

@@ -34,7 +34,7 @@ def words_of(matcher: Matcher, strictness: Strictness = Strictness.ANY) -> Words
     """From the longest runs of letters and digits. With none, nothing can be ruled out."""
     if not byte_search.knows_unicode():
         return ()
-    terms = matcher.terms if strictness is Strictness.ANY else [" ".join(matcher._words)]
+    terms = matcher.terms if strictness is Strictness.ANY else [" ".join(matcher.words)]
     words: dict[str, Word] = {}
     for runs in map(_RUN.findall, terms):
         for index, run in enumerate(runs):

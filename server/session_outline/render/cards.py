@@ -6,7 +6,7 @@ A card's text is as it was recorded, and `call` is the index of the turn's call 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..model.session import Call, Exchange, Outcome, Todo, Work
+from ..model.work import Call, Exchange, Outcome, Todo, Work
 from .facts import target_of
 
 

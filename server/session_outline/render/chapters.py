@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from ..model.session import Call, Segment
+from ..model.session import Segment
+from ..model.work import Call
 
 MOST_ROWS = 14
 """A list of more rows than this is divided."""

@@ -4,7 +4,8 @@ import re
 
 from ..model.changes import FileChange, MadeEdit
 from ..model.paths import relative
-from ..model.session import Call, Image, Segment, Turn, Work
+from ..model.session import Segment, Turn
+from ..model.work import Call, Image, Work
 from .plain import duration, tokens
 from .spending import model_name, rounded
 from .text import TextRenderer

@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 from ..model.changes import FileChange
 from ..model.commits import Commit
 from ..model.paths import relative
-from ..model.session import Call, Exchange, Segment, Todo
+from ..model.session import Segment
+from ..model.work import Call, Exchange, Todo
 from .cards import Asked, Card, FailedSubagent, MissingSubagent, Plan, Refusal, TodoList
 from .facts import OUTCOMES, change_size, target_of
 from .text import TextRenderer

@@ -4,7 +4,8 @@ from ..model.changes import changes
 from ..model.jobs import Job
 from ..model.paths import file_name
 from ..model.screen_text import answer_on_screen
-from ..model.session import Call, Segment, Work
+from ..model.session import Segment
+from ..model.work import Call, Work
 from ..render.cards import last_todo_list
 from ..render.text import TextRenderer
 from ..sessions.open_session import OpenSession

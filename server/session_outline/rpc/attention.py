@@ -8,8 +8,8 @@ from typing import Any
 from ..live.follower import Follower
 from ..live.throttle import Throttle
 from ..render.plain import clean
-from ..sessions.catalogue import Listing
 from ..sessions.expiry import expires_soon
+from ..sessions.listing import Listing
 from . import protocol as wire
 from .doing import Doings
 from .routes import Terminals

@@ -4,7 +4,7 @@ from asyncio import gather, to_thread
 
 from ..model.changes import MadeEdit, changes, edits_of
 from ..model.screen_text import answer_on_screen
-from ..model.session import Work
+from ..model.work import Work
 from ..render.facts import doubts, prompt_line
 from ..render.text import TextRenderer
 from ..sessions.blame import Author, authors

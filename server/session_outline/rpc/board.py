@@ -10,8 +10,8 @@ from ..live.follower import Follower
 from ..live.throttle import Throttle
 from ..model.errors import UnreadableError
 from ..model.jobs import Job
-from ..sessions.catalogue import Listing, merge, with_exact_title
 from ..sessions.expiry import expires_soon, expiry_mark
+from ..sessions.listing import Listing, merge, with_exact_title
 from ..sessions.review import Review, review_of
 from ..sources.interface import Source
 from . import protocol as wire

@@ -3,8 +3,8 @@
 from datetime import UTC, datetime, timedelta
 
 from ..model.paths import file_name
-from ..sessions.catalogue import Listing
 from ..sessions.expiry import DAY
+from ..sessions.listing import Listing
 from ..system.workspace import Workspace
 from .protocol import ChangeCount, GroupId, SessionInfo
 

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from ..model.session import Exchange, Todo
+from ..model.work import Exchange, Todo
 from ..render.cards import Asked, Card, FailedSubagent, MissingSubagent, Plan, Refusal, TodoList
 from ..render.text import TextRenderer
 from . import protocol as wire

@@ -7,11 +7,11 @@ from ..live.job_thread import JobThread
 from ..live.throttle import Throttle
 from ..model.errors import UnreadableError
 from ..model.jobs import Job
-from ..model.session import Call, Work
+from ..model.work import Call, Work
 from ..render.facts import target_of
 from ..render.text import TextRenderer
-from ..sessions.catalogue import Listing
 from ..sessions.following import FollowedSession
+from ..sessions.listing import Listing
 from ..sessions.open_session import OpenSession
 from ..sources.interface import Source
 from .activity import in_one_line, load_activity

@@ -10,8 +10,8 @@ from ..live.throttle import Throttle
 from ..model.changes import FileChange
 from ..model.errors import NoSuchSessionError, UnreadableError
 from ..render.plain import clean
-from ..sessions.catalogue import Listing
 from ..sessions.ending import NEWEST
+from ..sessions.listing import Listing
 from ..sessions.open_session import OpenSession
 from ..sessions.review import review_of
 from ..sources.interface import Source

@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 
 from ..model.matcher import Matcher, fold
 from ..model.screen_text import answer_on_screen, prompt_on_screen
-from ..model.session import Call, Exchange, Segment, Work
+from ..model.session import Segment
+from ..model.work import Call, Exchange, Work
 from ..render.cards import Asked, Card, Plan, Refusal
 from ..render.facts import shown_segments
 from ..render.marks import marked, marked_hit

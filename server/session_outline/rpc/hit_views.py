@@ -3,8 +3,8 @@
 from ..model.paths import file_name
 from ..model.places import Place, Voice
 from ..render.text import TextRenderer
-from ..sessions.catalogue import Listing
 from ..sessions.hits import Hit, Rank
+from ..sessions.listing import Listing
 from ..sessions.recall import Recalled
 from ..sessions.search import Found
 from ..system.workspace import Workspace

@@ -8,7 +8,7 @@ from ..model.changes import FileChange, changes
 from ..model.errors import UnreadableError
 from ..model.jobs import Job
 from ..model.paths import is_local
-from ..model.session import Work
+from ..model.work import Work
 from ..render.text import TextRenderer
 from ..sessions.open_session import OpenSession
 from ..sessions.review import also_touched, changed_on_disk, other_live_sessions, review_of

@@ -5,7 +5,7 @@ import asyncio
 from ..live.follower import Follower
 from ..render.plain import clean, one_line
 from ..render.text import TITLE
-from ..sessions.catalogue import Listing
+from ..sessions.listing import Listing
 from ..sessions.resuming import last_folder, start_of
 from ..system.terminals import Hosts, hosts_of
 from ..system.workspace import Workspace

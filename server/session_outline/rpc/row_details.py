@@ -4,7 +4,8 @@ from html import escape
 
 from ..model.changes import changes
 from ..model.screen_text import answer_on_screen
-from ..model.session import Turn, Work
+from ..model.session import Turn
+from ..model.work import Work
 from ..render.cards import Asked, Plan, cards_of
 from ..render.facts import prompt_line
 from ..render.plain import duration, one_line

@@ -6,7 +6,7 @@ from ..model.session import Turn
 from ..render.facts import prompt_line
 from ..render.plain import clean
 from ..render.text import TextRenderer
-from ..sessions.catalogue import Listing
+from ..sessions.listing import Listing
 from ..sessions.turn_filter import Matches
 from .protocol import Filtered, Row, SessionInfo
 

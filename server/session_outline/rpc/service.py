@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from ..live.follower import Follower, Handover
 from ..model.jobs import Job
-from ..sessions.catalogue import Listing
+from ..sessions.listing import Listing
 from ..sessions.open_session import OpenSession
 from ..sources import open_sources
 from ..sources.interface import Source

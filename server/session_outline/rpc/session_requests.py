@@ -15,8 +15,9 @@ from ..model.when import start_of_period
 from ..render.facts import prompt_line
 from ..render.plain import clean
 from ..render.text import TextRenderer
-from ..sessions.catalogue import Listing, SourceCatalogue, newest_first, with_exact_title
+from ..sessions.catalogue import SourceCatalogue
 from ..sessions.diagnosis import as_text, examine
+from ..sessions.listing import Listing, newest_first, with_exact_title
 from ..sessions.open_session import OpenSession
 from . import protocol as wire
 from . import routes

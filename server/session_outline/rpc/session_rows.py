@@ -8,9 +8,9 @@ from typing import NamedTuple
 from ..model.jobs import Job
 from ..model.session import Outline, Turn
 from ..render.text import TextRenderer
-from ..sessions.catalogue import Listing
 from ..sessions.ending import NEWEST
 from ..sessions.following import FollowedSession
+from ..sessions.listing import Listing
 from ..sessions.open_session import OpenSession
 from .protocol import Head, Origin, Row
 from .rows import label, row, session_info

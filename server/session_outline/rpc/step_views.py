@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from ..model.paths import file_name
 from ..model.screen_text import answer_on_screen
-from ..model.session import Call, Segment
+from ..model.session import Segment
+from ..model.work import Call
 from ..render.chapters import Group, doing
 from ..render.facts import target_of
 from ..render.text import TextRenderer

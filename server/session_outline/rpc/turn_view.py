@@ -8,7 +8,8 @@ from ..model.changes import changes
 from ..model.cost import tally_of
 from ..model.errors import ReplacedError
 from ..model.records import mapping, pretty
-from ..model.session import Call, Segment, Work
+from ..model.session import Segment
+from ..model.work import Call, Work
 from ..render.cards import Card, cards_of
 from ..render.chapters import Group, outline_of
 from ..render.facts import earlier_steps, effort, shown_segments

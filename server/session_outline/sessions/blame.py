@@ -17,10 +17,11 @@ from ..model.errors import describe
 from ..model.jobs import Job, finish
 from ..model.paths import comparable, file_name
 from ..model.session import Turn
-from .catalogue import Listing, SourceCatalogue
+from .catalogue import SourceCatalogue
 from .edit_log import EditLog, are_same
 from .edit_traces import EditRecords, EditTraces, may_still_change
-from .hits import forms_of, spellings
+from .listing import Listing
+from .spellings import forms_of, spellings
 
 _KEPT_NAMES = 16
 _MOST_MOVES = 8

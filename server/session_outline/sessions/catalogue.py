@@ -16,12 +16,10 @@ from ..system.files import Stamp
 from ..system.future_times import FutureTimes, is_ahead
 from ..system.workspace import Place, Workspace
 from .continuations import chains
-from .listing import Contents, Listing, merge, newest_first, with_exact_title
+from .listing import Contents, Listing, merge, newest_first
 from .open_session import OpenSession
 from .pool import SessionPool
 from .status import SILENT_WORK, runs_by_session, status_of
-
-__all__ = ["Catalogue", "Contents", "Listing", "SourceCatalogue", "merge", "newest_first", "with_exact_title"]
 
 _RETRY = 10.0
 """Seconds before an unchanged file that could not be read is tried again."""

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..system.files import Stamp
-from .catalogue import Listing
+from .listing import Listing
 
 TOUCH_QUIET = 0.4
 """Seconds without a further touch after which a touched file counts as the only one."""

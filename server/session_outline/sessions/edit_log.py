@@ -9,7 +9,8 @@ from ..model.changes import MadeEdit, edits_of, in_order
 from ..model.errors import ReplacedError
 from ..model.jobs import Job
 from ..model.paths import has_name
-from ..model.session import Turn, Work
+from ..model.session import Turn
+from ..model.work import Work
 from .edit_traces import EditRecords
 from .open_session import LATE_RESULTS, OpenSession, are_unchanged
 

@@ -11,7 +11,7 @@ from ..model.jobs import Job
 from ..model.paths import has_name
 from ..model.records import Record
 from ..system.raw_search import Clue, RawSearch, lines_with
-from .catalogue import Listing
+from .listing import Listing
 
 _QUIET = 3600.0
 _KEPT_SIZE = 8 << 20

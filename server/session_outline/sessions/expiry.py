@@ -2,7 +2,7 @@
 
 import math
 
-from .catalogue import Listing
+from .listing import Listing
 
 DAY = 24 * 60 * 60
 SOON = 7 * DAY

@@ -8,7 +8,7 @@ from ..model.changes import changes
 from ..model.errors import ReplacedError
 from ..model.jobs import Job
 from ..model.matcher import Matcher
-from ..model.session import Work
+from ..model.work import Work
 from .edit_traces import EditTraces
 from .hits import BEST, Hit, best_in_turn
 from .listing import Listing

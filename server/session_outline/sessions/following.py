@@ -6,7 +6,7 @@ from ..model.errors import ReplacedError
 from ..model.jobs import Job
 from ..model.session import ChangeCursor, Outline
 from ..sources.interface import Entry
-from .catalogue import Listing
+from .listing import Listing
 from .open_session import OpenSession
 
 

@@ -8,10 +8,9 @@ from ..model.jobs import Job, finish
 from ..model.matcher import Fit, Matcher, fold
 from ..model.places import Place, Text, Voice, conversation_of, work_of
 from ..model.screen_text import without_escapes
-from ..model.session import Call, Exchange, Turn, Work
+from ..model.session import Turn
+from ..model.work import Call, Exchange, Work
 from .open_session import OpenSession
-from .spellings import forms_of as forms_of
-from .spellings import spellings as spellings
 
 if TYPE_CHECKING:
     from ..model.changes import FileChange

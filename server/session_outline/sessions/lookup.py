@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from ..model.errors import NoSuchSessionError, RefusalError, UnreadableError
 from ..model.jobs import Job, finish
-from .catalogue import Listing, SourceCatalogue
+from .catalogue import SourceCatalogue
+from .listing import Listing
 
 _NAMED_RIVALS = 5
 

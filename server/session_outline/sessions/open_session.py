@@ -8,7 +8,8 @@ from ..model.errors import ReplacedError
 from ..model.jobs import Job
 from ..model.matcher import Matcher
 from ..model.records import Record
-from ..model.session import Call, ChangeCursor, Outline, Turn, Work
+from ..model.session import ChangeCursor, Outline, Turn
+from ..model.work import Call, Work
 from ..sources import recognise
 from ..sources.formats.jsonl import lines_of
 from ..sources.formats.todo_traces import turns_with_todos

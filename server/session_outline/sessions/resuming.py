@@ -7,7 +7,7 @@ from ..model.errors import UnreadableError
 from ..model.jobs import Job
 from ..model.paths import is_local, is_windows, join, without_prefix
 from ..system.workspace import Workspace
-from .catalogue import Listing
+from .listing import Listing
 
 
 class Start(NamedTuple):

@@ -12,8 +12,8 @@ from ..model.jobs import Job
 from ..model.paths import comparable, is_within
 from ..system.files import read_small
 from ..system.workspace import Workspace
-from .catalogue import Listing
 from .edit_log import EditLog, are_same
+from .listing import Listing
 from .open_session import OpenSession
 
 _MAX_FILE = 64 << 20

@@ -9,7 +9,8 @@ from ..model.matcher import texts_of, texts_on_screen
 from ..model.paths import has_name
 from ..model.records import Record
 from ..model.screen_text import answer_on_screen
-from ..model.session import Call, Exchange, Outline, Turn, Work
+from ..model.session import Outline, Turn
+from ..model.work import Call, Exchange, Work
 from ..system.ending import NeedsWholeError
 from .meter import Meter
 

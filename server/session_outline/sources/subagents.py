@@ -8,7 +8,7 @@ from cachetools import LRUCache
 
 from ..model.errors import UnreadableError
 from ..model.jobs import Job
-from ..model.session import Call
+from ..model.work import Call
 from .reader import Reader
 
 MAX_DEPTH = 5

@@ -4,16 +4,8 @@ import pytest
 
 from session_outline.cli.turns import TurnForms
 from session_outline.model.jobs import in_one_slice
-from session_outline.model.session import (
-    BEFORE_FIRST_PROMPT,
-    Call,
-    Exchange,
-    Outline,
-    Question,
-    Segment,
-    Turn,
-    Work,
-)
+from session_outline.model.session import BEFORE_FIRST_PROMPT, Outline, Segment, Turn
+from session_outline.model.work import Call, Exchange, Question, Work
 from session_outline.render.text import TextRenderer
 from transcript import CWD, Transcript
 

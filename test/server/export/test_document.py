@@ -11,19 +11,8 @@ from session_outline.export.document import Export, Options
 from session_outline.export.html import HtmlDocument
 from session_outline.export.markdown import MarkdownDocument
 from session_outline.export.tool_text import MAX_OUTPUT
-from session_outline.model.session import (
-    UNREADABLE_PROMPT,
-    Call,
-    Compaction,
-    Exchange,
-    Image,
-    Outline,
-    Question,
-    Segment,
-    Todo,
-    Turn,
-    Work,
-)
+from session_outline.model.session import UNREADABLE_PROMPT, Compaction, Outline, Segment, Turn
+from session_outline.model.work import Call, Exchange, Image, Question, Todo, Work
 from session_outline.render.html import MAX_PLAIN
 from transcript import PNG
 

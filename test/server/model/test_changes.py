@@ -10,7 +10,8 @@ import pytest
 from session_outline.model.changes import GAP, changes, compare
 from session_outline.model.changes.patch import patch_of
 from session_outline.model.edits import Edit, Hunk, Replacement, whole_text
-from session_outline.model.session import Call, Turn, Work
+from session_outline.model.session import Turn
+from session_outline.model.work import Call, Work
 from session_outline.sources.formats.patches import edits_from_patch, hunks_of_diff
 
 

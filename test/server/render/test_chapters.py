@@ -3,7 +3,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from session_outline.model.session import Call, Segment, Todo
+from session_outline.model.session import Segment
+from session_outline.model.work import Call, Todo
 from session_outline.render.chapters import Group, outline_of
 
 

@@ -8,7 +8,8 @@ from rollout import Rollout
 from session_outline import Sessions
 from session_outline.model.jobs import finish
 from session_outline.sessions.blame import Blame, authors
-from session_outline.sessions.catalogue import Catalogue, Listing
+from session_outline.sessions.catalogue import Catalogue
+from session_outline.sessions.listing import Listing
 from session_outline.sessions.open_session import OpenSession
 from session_outline.sources import open_sources
 from session_outline.system.workspace import Workspace

@@ -10,7 +10,7 @@ import pytest
 from repository import Repository, git
 from session_outline.model.jobs import finish
 from session_outline.model.paths import comparable, join, relative
-from session_outline.sessions.catalogue import with_exact_title
+from session_outline.sessions.listing import with_exact_title
 from session_outline.sources.claude.folders import folder_name
 from session_outline.system.workspace import Workspace
 from systems import needs_symlinks

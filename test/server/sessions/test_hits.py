@@ -5,7 +5,8 @@ import pytest
 from session_outline.model.jobs import finish
 from session_outline.model.matcher import Matcher
 from session_outline.model.places import Place, Text, Voice
-from session_outline.model.session import Exchange, Segment, Turn
+from session_outline.model.session import Segment, Turn
+from session_outline.model.work import Exchange
 from session_outline.sessions.hits import BEST, Rank, best_among, best_in_turn
 
 

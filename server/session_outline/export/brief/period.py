@@ -6,7 +6,7 @@ from math import sqrt
 
 from ...model.errors import UnreadableError
 from ...render.plain import local_time
-from ...sessions.catalogue import Listing
+from ...sessions.listing import Listing
 from ..snapshot import Runner
 from .budget import BUDGET, Draft
 from .condensing import CUT

@@ -4,7 +4,7 @@ from itertools import islice
 from math import isqrt
 
 from ...model.paths import relative
-from ...model.session import Exchange
+from ...model.work import Exchange
 from ...render.cards import Asked, Card, Plan, Refusal
 from ...render.facts import change_size
 from .prose import inline, quoted, standalone

@@ -8,10 +8,11 @@ from typing import NamedTuple
 from ...model.changes import FileChange, changes_of, edits_of, in_order
 from ...model.commits import Commit
 from ...model.jobs import Job
-from ...model.session import Outline, Todo, Work
+from ...model.session import Outline
+from ...model.work import Todo, Work
 from ...render.cards import Card, cards_of, is_dialog, last_todo_list
 from ...render.facts import shown_segments
-from ...sessions.catalogue import Listing
+from ...sessions.listing import Listing
 from ...sessions.resuming import last_folder
 from ..snapshot import Runner, SessionSnapshot
 

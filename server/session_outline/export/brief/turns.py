@@ -2,7 +2,8 @@
 
 from ...model.changes import changes
 from ...model.paths import relative
-from ...model.session import Segment, Work
+from ...model.session import Segment
+from ...model.work import Work
 from ...render.cards import FailedSubagent, Refusal, cards_of
 from ...render.facts import OUTCOMES, target_of
 from ...render.passages import of_segment

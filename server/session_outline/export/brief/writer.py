@@ -6,7 +6,7 @@ from functools import partial
 
 from ...model.errors import ReplacedError
 from ...model.jobs import finish
-from ...sessions.catalogue import Listing
+from ...sessions.listing import Listing
 from ..snapshot import TRIES, Runner
 from .budget import Draft, fitted
 from .one_session import session_draft

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..edits import Doubt, split_lines
 from ..paths import comparable, is_windows
-from ..session import Work
+from ..work import Work
 from .compare import common_count
 from .made import MadeEdit, edits_of
 from .replay import Replay

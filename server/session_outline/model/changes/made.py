@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..edits import Edit
 from ..paths import join
-from ..session import Work
+from ..work import Work
 
 
 class MadeEdit(NamedTuple):

@@ -3,7 +3,8 @@
 from typing import Literal, NotRequired, TypedDict
 
 from ...model.places import PlacePart
-from ...model.session import Outcome, SegmentKind
+from ...model.session import SegmentKind
+from ...model.work import Outcome
 from .changes import CommitInfo, FileInfo
 from .sessions import SessionParams
 from .usage import CostInfo

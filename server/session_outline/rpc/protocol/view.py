@@ -2,7 +2,8 @@
 
 from typing import Literal, NotRequired, TypedDict
 
-from ...model.session import Outcome, TurnKind
+from ...model.session import TurnKind
+from ...model.work import Outcome
 from .changes import ChangeCount, CommitInfo
 from .sessions import SessionInfo, SessionParams
 from .turn import TodoInfo

@@ -7,7 +7,8 @@ from ...model.edits import Doubt, Text, whole_text
 from ...model.jobs import Job
 from ...model.paths import comparable, join
 from ...model.records import count, decode, mapping, string
-from ...model.session import Turn, Work
+from ...model.session import Turn
+from ...model.work import Work
 from ...system.lines import Lines
 from .backups import Backups, call_at
 from .snippets import Snippet

@@ -13,7 +13,8 @@ from ...model.errors import UnreadableError
 from ...model.jobs import Job
 from ...model.paths import comparable, join
 from ...model.records import Record, decode, mapping, string
-from ...model.session import Call, Turn, Work
+from ...model.session import Turn
+from ...model.work import Call, Work
 from ...system.files import read_small
 from ...system.folders import lies_inside
 from ...system.lines import Lines

@@ -7,7 +7,7 @@ import re
 
 from ...model.lazy import lazy_pattern
 from ...model.records import Record, mapping, mappings, pretty, string, strings
-from ...model.session import Question
+from ...model.work import Question
 
 _FEEDBACK = lazy_pattern(
     r"(?:The user doesn't want to (?:proceed|take this action)|Permission for this tool use was denied)[^\n]{0,300}?"

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ...model.jobs import Job
 from ...model.records import Record, mapping, mappings, string
-from ...model.session import Call, Work
+from ...model.work import Call, Work
 from .backups import Backups
 from .pairing import Pairing
 

@@ -2,7 +2,7 @@
 
 from ...model.byte_search import rfind
 from ...model.jobs import Job
-from ...model.session import Work
+from ...model.work import Work
 from ...system.ending import Ending, NeedsWholeError
 from .files import SessionFiles
 from .outline import ClaudeParser

@@ -4,7 +4,8 @@ from collections.abc import Container
 from dataclasses import replace
 
 from ...model.jobs import Job
-from ...model.session import Call, Exchange, Segment, Work
+from ...model.session import Segment
+from ...model.work import Call, Exchange, Work
 from ..subagents import MAX_DEPTH, TOO_DEEP
 from . import workflows
 from .delegation import Assignment

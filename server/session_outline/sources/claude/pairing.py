@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from ...model.records import Record, mapping, mappings, moment, string
-from ...model.session import Call
+from ...model.work import Call
 from .tools import LASTING_TOOLS, finish, new_call
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from ...model.jobs import Job, finish
 from ...model.lazy import lazy_module
 from ...model.records import Record
-from ...model.session import Call, Work
+from ...model.work import Call, Work
 from ...system.ending import Ending
 from ...system.files import stamp_at
 from ...system.lines import Lines

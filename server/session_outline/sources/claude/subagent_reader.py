@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from ...model.errors import UnreadableError
 from ...model.records import Record, mapping, moment, string
-from ...model.session import USED, Segment, Turn, Work
+from ...model.session import USED, Segment, Turn
+from ...model.work import Work
 from ...system.lines import Batch, Lines
 from ..formats.jsonl import LineReader
 from .dialogs import result_text

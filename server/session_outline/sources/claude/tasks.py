@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ...model.jobs import Job
 from ...model.lazy import lazy_pattern
 from ...model.records import mapping, string
-from ...model.session import Todo
+from ...model.work import Todo
 from ..formats.calls import todo
 from .pairing import ToolUse
 from .tools import TASK_TOOLS

@@ -2,7 +2,7 @@
 
 from ...model.lazy import lazy_pattern
 from ...model.records import Record, mapping, string
-from ...model.session import Call, Outcome, Question
+from ...model.work import Call, Outcome, Question
 from ..formats.calls import asked_edits, plain_call
 from .dialogs import answers_in, feedback_in, questions_asked, result_text
 from .edits import edits_made

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from ...model.records import Record, count, mapping, mappings, moment, string
-from ...model.session import Turn, Work
+from ...model.session import Turn
+from ...model.work import Work
 from ..formats.calls import images_in
 from ..formats.jsonl import WorkParser
 from . import heads

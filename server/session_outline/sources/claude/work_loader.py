@@ -9,7 +9,7 @@ from weakref import proxy
 
 from ...model.damage import records_in
 from ...model.jobs import Job
-from ...model.session import Exchange, Work
+from ...model.work import Exchange, Work
 from ...system.raw_search import RawSearch
 from ..reader import Exchanges
 from ..subagents import Subagents

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...model.errors import UnreadableError
 from ...model.jobs import Job
 from ...model.records import Record, decode, pretty, string
-from ...model.session import Call, Outcome, Work
+from ...model.work import Call, Outcome, Work
 from ...system.lines import END, positioned
 from ...system.tail import Tail
 from .agent_folder import AgentFolder, note_of

@@ -5,7 +5,7 @@ from collections import deque
 from dataclasses import dataclass, field
 
 from ...model.records import Record, string
-from ...model.session import Call
+from ...model.work import Call
 from .scripts import SCRIPT, read_script
 from .steps import finish, patched
 

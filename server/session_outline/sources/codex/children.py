@@ -3,7 +3,8 @@
 from collections.abc import Container
 from dataclasses import replace
 
-from ...model.session import Exchange, Turn, Work
+from ...model.session import Turn
+from ...model.work import Exchange, Work
 from .events import sent_text
 from .outline import CodexParser
 from .turns import is_real_id

@@ -4,7 +4,7 @@ import re
 
 from ...model.lazy import lazy_pattern
 from ...model.records import mapping, mappings, string, strings
-from ...model.session import Question
+from ...model.work import Question
 from ..formats.calls import unwrapped
 
 ASKS = ("request_user_input", "request_user_input_async")

@@ -1,7 +1,7 @@
 """The last turns of a Codex thread, and which of them the lines before cannot change."""
 
 from ...model.jobs import Job
-from ...model.session import Work
+from ...model.work import Work
 from ...system.ending import Ending, NeedsWholeError
 from ...system.lines import END
 from .reader import CodexReader

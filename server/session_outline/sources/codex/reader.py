@@ -8,7 +8,7 @@ from dataclasses import replace
 from ...model.errors import UnreadableError
 from ...model.jobs import Job
 from ...model.records import Record, mapping
-from ...model.session import Work
+from ...model.work import Work
 from ...system.ending import NeedsWholeError
 from ...system.files import stamp_at
 from ...system.lines import Lines

@@ -6,7 +6,7 @@ import shlex
 from ...model.edits import Edit
 from ...model.lazy import lazy_pattern
 from ...model.records import Record, mapping, string, strings
-from ...model.session import Call, Outcome
+from ...model.work import Call, Outcome
 from ..formats.calls import plain_call
 from ..formats.patches import edits_in
 from .dialogs import ASKS, REFUSAL, questions_of, reason_in

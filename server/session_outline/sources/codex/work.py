@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from ...model.records import Record, count, mapping, mappings, moment, string, strings
-from ...model.session import Call, Image, Turn, Work
+from ...model.session import Turn
+from ...model.work import Call, Image, Work
 from ..formats.calls import unwrapped
 from ..formats.jsonl import WorkParser
 from .call_notes import SEND, SPAWN

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from ...model.jobs import Job
 from ...model.records import Record, count, mapping, mappings, moment, pretty, string
-from ...model.session import USED, Call, Compaction, Outcome, Outline, Todo, Turn, Work, ignored, problem
+from ...model.session import USED, Compaction, Outline, Turn, ignored, problem
 from ...model.usage import Response
+from ...model.work import Call, Outcome, Todo, Work
 from ..formats.calls import asked_edits, asked_paths, path_in, plain_call, unwrapped
 from ..formats.messages import add_nudge, notice_text
 from ..formats.questions import DIALOG_TOOLS, TODO_TOOLS, add_dialog, asides_of

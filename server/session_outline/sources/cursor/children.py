@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from ...model.errors import UnreadableError
 from ...model.jobs import Job
 from ...model.records import leaves
-from ...model.session import Call
+from ...model.work import Call
 from ..reader import Reader
 
 

@@ -8,8 +8,9 @@ from ...model.errors import ReplacedError, UnreadableError
 from ...model.jobs import Job
 from ...model.lazy import lazy_pattern
 from ...model.records import string, strings
-from ...model.session import Call, Image, Outline, Todo, Work
+from ...model.session import Outline
 from ...model.usage import Responses
+from ...model.work import Call, Image, Todo, Work
 from ...system.files import stamp_at
 from ..meter import Meter
 from ..reader import Reader

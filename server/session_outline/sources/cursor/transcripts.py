@@ -9,7 +9,8 @@ from itertools import islice
 from ...model.errors import UnreadableError
 from ...model.jobs import Job, in_one_slice
 from ...model.records import Record, mapping, string
-from ...model.session import USED, Summary, Work
+from ...model.session import USED, Summary
+from ...model.work import Work
 from ...system.files import Stamp, open_regular, stamp_at
 from ...system.folders import scan
 from ...system.lines import MAX_LINE, Batch, Lines, forward

@@ -6,7 +6,8 @@ from zlib import crc32
 
 from ...model.errors import UnreadableError
 from ...model.jobs import Job, finish
-from ...model.session import Outline, Summary, Work
+from ...model.session import Outline, Summary
+from ...model.work import Work
 from ...system.files import Stamp
 from ...system.lines import Blob, Lines
 from ..interface import Entry

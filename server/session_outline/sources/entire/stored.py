@@ -1,7 +1,8 @@
 """A session of which only the prompts can be shown, since Entire lists those apart from the transcript."""
 
 from ...model.jobs import Job, in_one_slice
-from ...model.session import USED, Outline, Turn, Work
+from ...model.session import USED, Outline, Turn
+from ...model.work import Work
 from ..reader import Reader
 from .checkpoints import Snapshot
 

@@ -3,7 +3,7 @@
 from ...model.edits import Edit, Replacement, whole_text
 from ...model.lazy import lazy_pattern
 from ...model.records import Record, decode, leaves, mapping, mappings, string
-from ...model.session import Call, Image, Todo
+from ...model.work import Call, Image, Todo
 from .patches import BEGIN_PATCH, edits_from_patch
 
 _PATHS = ("file_path", "notebook_path", "target_file", "relativeWorkspacePath", "targetFile", "filePath", "path")

@@ -12,7 +12,8 @@ from ...model.damage import pieces, records_in
 from ...model.errors import UnreadableError
 from ...model.jobs import Job
 from ...model.records import MAX_VALUES, Record, decode, is_too_dense, moment
-from ...model.session import Outline, Work, ignored, problem
+from ...model.session import Outline, ignored, problem
+from ...model.work import Work
 from ...system.lines import MAX_LINE, NOT_LINES, Batch, Lines, positioned
 from ..reader import Reader
 

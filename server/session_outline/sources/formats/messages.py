@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from ...model.lazy import lazy_pattern
 from ...model.records import Record, mapping, mappings, moment, pretty, string, type_name
-from ...model.session import USED, Call, Outline, Todo, Turn, Work, ignored, problem
+from ...model.session import USED, Outline, Turn, ignored, problem
+from ...model.work import Call, Todo, Work
 from .calls import asked_edits, asked_paths, images_in, plain_call
 from .jsonl import LineReader, Parser, WorkParser
 from .questions import DIALOG_TOOLS, TODO_TOOLS, add_dialog, asides_of

@@ -1,7 +1,7 @@
 """Cursor's tools that speak to the user: questions, plans and the to-do list. Entire's copies have them too."""
 
 from ...model.records import Record, mapping, mappings, string, strings
-from ...model.session import Call, Question
+from ...model.work import Call, Question
 
 TODO_TOOLS = ("todo_write", "TodoWrite")
 _QUESTION_TOOLS = ("ask_question", "AskQuestion", "AskUserQuestion")

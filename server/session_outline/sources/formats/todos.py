@@ -1,7 +1,7 @@
 """To-do lists, which a call may replace or update by id."""
 
 from ...model.records import Record, mappings, string
-from ...model.session import Todo
+from ...model.work import Todo
 from .calls import todo
 
 

@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 from outlines import read_all, reader_of, work_at
-from session_outline.model.session import Todo
+from session_outline.model.work import Todo
 from transcript import Transcript, path_to
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from outlines import reader_of, work_at
-from session_outline.model.session import Question
+from session_outline.model.work import Question
 from session_outline.sources.claude.dialogs import answers_in
 from transcript import Transcript, text
 

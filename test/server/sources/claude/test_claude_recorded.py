@@ -6,7 +6,7 @@ import pytest
 
 from outlines import read_all, reader_of, usage_in, work_at
 from project import SHARED
-from session_outline.model.session import Exchange, Todo
+from session_outline.model.work import Exchange, Todo
 from session_outline.sources.claude.entry import ClaudeEntry
 from session_outline.sources.claude.subagent_reader import SubagentReader
 from session_outline.system.files import stamp_at

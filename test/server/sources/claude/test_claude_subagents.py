@@ -7,7 +7,7 @@ import pytest
 from outlines import read_all, steps, usage_in, usage_of, work_at
 from session_outline.model.changes import edits_of
 from session_outline.model.jobs import finish
-from session_outline.model.session import Exchange
+from session_outline.model.work import Exchange
 from session_outline.sources.claude import subagent_reader
 from systems import needs_symlinks
 from transcript import CWD, START, Transcript, encode, name_of, path_to

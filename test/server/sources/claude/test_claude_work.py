@@ -7,8 +7,8 @@ import pytest
 from outlines import reader_of, steps, turns, usage_in, usage_of, work_at
 from session_outline.model.changes import changes
 from session_outline.model.errors import UnreadableError
-from session_outline.model.session import Question, Todo
 from session_outline.model.usage import Usage
+from session_outline.model.work import Question, Todo
 from transcript import CWD, Transcript, name_of, path_to, text
 
 REFUSED = "The user doesn't want to proceed with this tool use."

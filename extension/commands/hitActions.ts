@@ -5,6 +5,8 @@ import { openInput } from "../views/history";
 import { type Hit, targetOf } from "../views/hits";
 import type { Sidebar } from "../views/sidebar";
 
+const PASTE = { start: "\x1b[200~", end: "\x1b[201~" };
+
 export function showHit(sidebar: Sidebar, hit: Hit, { inBackground = false } = {}): Promise<void> {
   if (hit.input) return openInput(hit.input, { preserveFocus: inBackground });
   return sidebar.reveal(hit.session, { ...targetOf(hit), inBackground });
@@ -18,7 +20,10 @@ export async function copyPrompt(sidecar: Sidecar, hit: Hit): Promise<void> {
 export async function insertPrompt(sidecar: Sidecar, hit: Hit): Promise<void> {
   const terminal = vscode.window.activeTerminal;
   if (!terminal) throw new Error("open a terminal first");
-  terminal.sendText(await promptOf(sidecar, hit, { forTerminal: true }), false);
+  const [prompt, process] = await Promise.all([promptOf(sidecar, hit, { forTerminal: true }), terminal.processId]);
+  // An agent would cut a long run of keys into several pastes. Some shells would show the marks as text.
+  const holdsAgent = process !== undefined && (await sidecar.ask("locate", { terminal: process })) !== null;
+  terminal.sendText(holdsAgent ? `${PASTE.start}${prompt}${PASTE.end}` : prompt, false);
   terminal.show();
 }
 

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { Diff, FileParams, MentionParams, PartParams, UsageParams } from "../shared/protocol";
 import type { Sidecar } from "../sidecar/sidecar";
+import { textOf } from "../sidecar/text";
 import { reportFailure } from "../notices";
 import { inert, promptName } from "../shared/words";
 import { showsCost } from "./surroundings";
@@ -27,7 +28,7 @@ export class Documents implements vscode.TextDocumentContentProvider, vscode.Dis
 
   async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
     const address = JSON.parse(uri.query) as Address;
-    if ("part" in address) return this.sidecar.ask("text", address.part);
+    if ("part" in address) return textOf(this.sidecar, address.part);
     if ("file" in address) return (await this.diff(address.file))[address.side];
     if ("usage" in address) return this.sidecar.ask("usage", { ...address.usage, money: showsCost() });
     return this.sidecar.ask("diagnose", {});

@@ -15,6 +15,7 @@ import {
 import { messageOf, reportFailure } from "../notices";
 import type { OpenView } from "../shared/protocol";
 import type { Sidecar } from "../sidecar/sidecar";
+import { textOf } from "../sidecar/text";
 
 export interface Shell {
   root: vscode.Uri;
@@ -135,6 +136,6 @@ export class Page implements vscode.Disposable {
 /** Copies the exact text, with nothing masked. */
 export async function copyText(sidecar: Sidecar, part: TextPart): Promise<void> {
   const exact = { ...part, reveal: true };
-  const text = await ("compaction" in exact ? sidecar.ask("summaryText", exact) : sidecar.ask("text", exact));
+  const text = await ("compaction" in exact ? sidecar.ask("summaryText", exact) : textOf(sidecar, exact));
   await vscode.env.clipboard.writeText(text);
 }

@@ -69,7 +69,7 @@ export function FilterBox({
       </div>
       {jumpToLatest && !query && <Action icon="fold-down" label="Jump to Latest" act={jumpToLatest} />}
       <p class={found?.matches === 0 ? "count" : "count spoken"} role="status">
-        {found?.matches === 0 ? "No matches in this session" : total}
+        {found?.matches === 0 ? "No matches in prompts or answers" : total}
       </p>
     </div>
   );

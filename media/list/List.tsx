@@ -97,6 +97,14 @@ export function List(props: Props): JSX.Element {
     collapsing: () => dispatch({ type: "collapsed" }),
   };
 
+  // Home, pressed while only the newest rows are there, is carried out again once all are.
+  const wantsStart = useRef(false);
+  useLayoutEffect(() => {
+    if (partial || !wantsStart.current || !items[0]) return;
+    wantsStart.current = false;
+    go({ key: items[0].key, align: "nearest", focus: true });
+  }, [partial]);
+
   const showsEnd = following || endIndex >= items.length - 1;
   useLayoutEffect(
     () => props.onSight({ items: shown.flatMap(({ index }) => items[index] ?? []), following, showsEnd }),
@@ -133,6 +141,7 @@ export function List(props: Props): JSX.Element {
     const move = plain ? moveFor(event.key, index, view) : undefined;
     if (!move) return props.otherKeys(event, item);
     event.preventDefault();
+    wantsStart.current = partial && event.key === "Home";
     if ("pages" in move) return element?.scrollBy(0, move.pages * Math.max(height - PAGE_OVERLAP, height / 2));
     if ("to" in move) return go({ key: items[move.to]?.key ?? item.key, align: move.align ?? "nearest", focus: true });
     return event.key === "Enter" && props.choose(item) ? undefined : toggle(item, move.open);
@@ -157,6 +166,7 @@ export function List(props: Props): JSX.Element {
 
   const onClick = (event: MouseEvent, item: Item) => {
     const target = event.target as Element;
+    wantsStart.current = false;
     if (target.closest(".fold-label, .more")) dispatch({ type: "touched", place: placeOf(item.key) });
     if (!target.closest(".row") || target.closest("button")) return;
     if (target.closest(".twisty") || !props.choose(item)) toggle(item, !isOpen(item));

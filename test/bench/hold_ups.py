@@ -75,7 +75,7 @@ def requests(sidecar, store, truth):
         "`turn`, the same": lambda: ask("turn", **work, query="output", tools=True)["files"],
         "`turn`, with a 200 kB answer": lambda: ask("turn", **answer, query="total")["shown"],
         "`steps` of the 50 MB turn": lambda: ask("steps", **work, fold="earlier", start=0, count=2000)["steps"],
-        "`text` of a 5 MB output": lambda: ask("text", **output, part="output", index=0),
+        "`text` of a 5 MB output": lambda: ask("text", **output, part="output", index=0, stream=1),
         "`diff` of 500 edits": lambda: ask("diff", **work, file=0)["after"],
         "`review` of 20 MB": lambda: ask("review", session=truth["edited"])["files"],
         "`blame`": lambda: ask("blame", path=f"{CWD}/cart.py", text=source_file(3), line=0)["author"],

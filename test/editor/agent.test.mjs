@@ -7,6 +7,7 @@ import { after, afterEach, before, describe, test } from "node:test";
 import { root } from "../../scripts/setup.mjs";
 import { Editor } from "../support/editor.mjs";
 import { pause, scratchMachine, until } from "../support/machine.mjs";
+import { Transcript } from "../support/transcript.mjs";
 
 const rig = join(root, "..", "shared", "rig");
 const skip = (process.platform !== "linux" || !existsSync(join(rig, "claude"))) && "the rig is not here";
@@ -173,5 +174,14 @@ describe("with the real agent", { skip }, () => {
     await prompt("go on");
     await answer("Going on.");
     await editor.row("greet the old place").waitFor();
+  });
+
+  test("a long found prompt goes into the agent as one paste, which is not submitted", async () => {
+    new Transcript(store, workspace).turn(`An old wish\n${"and one more line\n".repeat(600)}`, "No.");
+    await editor.search("an old wish");
+    await editor.press(editor.picks.filter({ hasText: "An old wish" }).first(), "Insert Prompt in Terminal");
+    await screen("[Pasted text #1");
+    await editor.page.keyboard.type(" the end");
+    await screen(/❯\s\[Pasted\stext\s#1\]\sthe\send/);
   });
 });

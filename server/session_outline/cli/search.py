@@ -51,7 +51,16 @@ def run(options: Namespace) -> None:
         else:
             _print_input(hit, renderer)
     if not hits:
-        warn("nothing found" if options.all else "nothing found; --all looks in every project")
+        warn(_nothing_found(options))
+
+
+def _nothing_found(options: Namespace) -> str:
+    words = ["nothing found"]
+    if not options.tools and not options.file:
+        words.append("--tools also looks in tools and subagents")
+    if not options.all:
+        words.append("--all looks in every project")
+    return "; ".join(words)
 
 
 def _query(arguments: list[str]) -> str:

@@ -31,7 +31,8 @@ def fold(text: str) -> str:
 
 
 def _lowered(text: str) -> str:
-    return text.casefold().replace("\n", " ").replace("\r", " ").replace("\t", " ").replace("\xa0", " ")
+    spaced = text.casefold().replace("\n", " ").replace("\r", " ").replace("\t", " ").replace("\xa0", " ")
+    return spaced.replace("’", "'")
 
 
 def texts_of(turn: Turn) -> list[str]:

@@ -4,7 +4,7 @@ The session's thread only reads. Masking, rendering and comparing cannot be cut 
 other threads, on snapshots.
 """
 
-from asyncio import to_thread
+from asyncio import sleep, to_thread
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
@@ -26,6 +26,9 @@ from .service import Service
 from .turn_view import TurnView, item_at
 
 T = TypeVar("T")
+
+_TEXT_PART = 256 << 10
+_BETWEEN_PARTS = 0.002
 
 
 async def filter_turns(service: Service, params: wire.FilterParams) -> wire.Filtered:
@@ -79,9 +82,15 @@ async def images(service: Service, params: wire.TurnParams) -> list[wire.ImageIn
     return await to_thread(lambda: [wire.ImageInfo(uri=uri, reason=why) for uri, why in map(image_uri, work.images)])
 
 
-async def text(service: Service, params: wire.PartParams) -> str:
+async def text(service: Service, params: wire.TextParams) -> str:
     """With `reveal`, the exact text."""
-    return await to_thread(_as_asked, await _text_of_part(service, params), params)
+    shown = await to_thread(_as_asked, await _text_of_part(service, params), params)
+    sent = 0
+    while "stream" in params and len(shown) - sent > _TEXT_PART:
+        service.notify("textPart", wire.TextPart(stream=params["stream"], text=shown[sent : sent + _TEXT_PART]))
+        sent += _TEXT_PART
+        await sleep(_BETWEEN_PARTS)
+    return shown[sent:]
 
 
 async def _text_of_part(service: Service, params: wire.PartParams) -> str:

@@ -64,7 +64,7 @@ test("it matches what is on screen, and not the markup", async () => {
   await input().fill('"use banker\'s rounding"');
   await it.page.getByText("1 match in 1 prompt").waitFor();
   await input().fill("hidden");
-  await it.page.getByText("No matches in this session").waitFor();
+  await it.page.getByText("No matches in prompts or answers").waitFor();
 });
 
 test("the marked words of a prompt keep their spaces, closed and open", async () => {

@@ -129,3 +129,12 @@ test("the line for what is new is drawn at an early row", async () => {
   await it.page.locator(".scroller").evaluate((element) => (element.scrollTop = 0));
   await it.row("Prompt 2.").getByText("New since you looked").waitFor();
 });
+
+test("Home, pressed meanwhile, ends on the first prompt of all", async () => {
+  it.many(TURNS);
+  const { rest } = holdBackEarlierRows();
+  await it.open();
+  await it.row(`Prompt ${TURNS}.`).press("Home");
+  await rest();
+  await it.page.locator(".item:focus .text", { hasText: /^Prompt 1\.$/ }).waitFor();
+});

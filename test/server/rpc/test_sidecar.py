@@ -256,6 +256,16 @@ def test_a_path_in_an_answer_links_only_to_a_file_of_the_workspace(machine):
         sidecar.about("mention", mention="../outside.txt")
 
 
+def test_a_long_text_comes_in_parts_that_join_to_all_of_it(machine):
+    output = "\n".join(f"line {number} é😀" for number in range(60_000))
+    machine.put(Transcript().user("Go").bash("cat log", output))
+    sidecar = machine.sidecar()
+    rest = sidecar.about("text", part="output", index=0, stream=7)
+    parts = [part["text"] for part in sidecar.told("textPart") if part["stream"] == 7]
+    assert len(parts) == 3
+    assert "".join(parts) + rest == output
+
+
 def test_every_bad_request_gets_a_reply(machine):
     machine.session()
     sidecar = machine.sidecar()

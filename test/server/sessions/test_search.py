@@ -139,3 +139,15 @@ def test_a_search_can_be_cancelled_and_a_long_query_is_refused(machine):
         sidecar.reply(asked)
     with pytest.raises(RequestError, match="longer than 1,000"):
         sidecar.search("x" * 1001)
+
+
+@pytest.mark.parametrize(("written", "typed"), [("it's", "it’s"), ("it’s", "it's")])
+def test_either_apostrophe_finds_the_other(machine, written, typed):
+    machine.session(f"Well, {written} been a while")
+    assert [hit["turn"] for hit in machine.json("search", f'"{typed} been a while"')] == [1]
+
+
+def test_finding_nothing_names_the_flags_that_would_look_further(machine):
+    machine.session()
+    assert "--tools also looks in tools and subagents; --all looks" in machine.run("search", "zebra").stderr
+    assert machine.run("search", "zebra", "--tools", "--all").stderr.endswith("nothing found\n")

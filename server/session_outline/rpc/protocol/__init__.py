@@ -35,7 +35,7 @@ REQUESTS: dict[str, tuple[type, object]] = {
     "steps": (FoldParams, Steps),
     "call": (CallParams, CallInfo),
     "images": (TurnParams, list[ImageInfo]),
-    "text": (PartParams, str),
+    "text": (TextParams, str),
     "summary": (CompactionParams, str),
     "summaryText": (CompactionParams, str),
     "review": (ReviewParams, ReviewInfo),
@@ -64,5 +64,6 @@ NOTIFICATIONS: dict[str, type] = {
     "remember": Memory,
     "board": Board,
     "hits": Hits,
+    "textPart": TextPart,
 }
 """From the sidecar."""

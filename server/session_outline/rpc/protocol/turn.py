@@ -128,6 +128,16 @@ class PartParams(TurnParams):
     """Only this code block of the text."""
 
 
+class TextParams(PartParams):
+    stream: NotRequired[int]
+    """If it is given, all but the end of a long text goes ahead of the reply, as `TextPart`s with this number."""
+
+
+class TextPart(TypedDict):
+    stream: int
+    text: str
+
+
 class CallParams(TurnParams):
     index: int
 

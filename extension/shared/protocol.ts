@@ -24,7 +24,7 @@ export interface Requests {
   steps: [FoldParams, Steps];
   call: [CallParams, CallInfo];
   images: [TurnParams, ImageInfo[]];
-  text: [PartParams, string];
+  text: [TextParams, string];
   summary: [CompactionParams, string];
   summaryText: [CompactionParams, string];
   review: [ReviewParams, ReviewInfo];
@@ -52,6 +52,7 @@ export interface Notifications {
   remember: Memory;
   board: Board;
   hits: Hits;
+  textPart: TextPart;
 }
 
 export interface SessionParams {
@@ -501,6 +502,26 @@ export interface PartParams {
   part: "prompt" | "answer" | "segment" | "input" | "output" | "plan" | "reply" | "commit";
   index?: number;
   block?: number;
+}
+
+export interface TextParams {
+  session: string;
+  turn: string;
+  path?: number[];
+  query?: string;
+  place?: PlaceInfo;
+  match?: number;
+  call?: number[];
+  reveal?: boolean;
+  part: "prompt" | "answer" | "segment" | "input" | "output" | "plan" | "reply" | "commit";
+  index?: number;
+  block?: number;
+  stream?: number;
+}
+
+export interface TextPart {
+  stream: number;
+  text: string;
 }
 
 export interface CallParams {

@@ -53,6 +53,13 @@ def test_a_created_file_counts_its_last_lines_and_has_no_before():
     assert change.whole
 
 
+def test_a_created_file_removes_no_line_though_a_formatter_changed_it_between_edits():
+    later = Edit("a", before=text("1\nother\n2\n"), after=text("1\n2\n3\n"))
+    change = change_by(Edit("a", "create", after=text("1\n2\n")), later)
+    assert change.sides == ("", "1\n2\n3\n")
+    assert change.interleaved
+
+
 def test_unknown_lines_are_marked_and_numbers_are_real():
     change = change_by(diff("@@ -3,2 +3,3 @@\n c\n+new\n d\n"), diff("@@ -7 +7 @@\n-f\n+F\n"))
     assert change.sides == (f"{GAP * 2}c\nd\n{GAP}f\n{GAP}", f"{GAP * 2}c\nnew\nd\n{GAP}F\n{GAP}")

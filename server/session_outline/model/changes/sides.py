@@ -20,6 +20,9 @@ def as_reviewed(replay: Replay) -> tuple[Side, Side]:
     Where they rewrote, moved or removed the agent's lines, the agent's own stand in place of theirs.
     """
     lines = list(replay.weave.every_line())
+    if not replay.existed:
+        # A new file has no earlier side, for another's lines to stand on.
+        return _spelt([], [line for line in lines if line.is_agents], replay)
     taken = {core_of(line.text or "") for line in lines if line.removed_by and line.is_agents}
     moved = {core for core in taken if substance(core) >= TELLING}
     lines = [line for line in lines if not _stands_in(line, moved)]

@@ -6,6 +6,7 @@ A card's text is as it was recorded, and `call` is the index of the turn's call 
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..model.records import mapping, mappings, string
 from ..model.work import Call, Exchange, Outcome, Todo, Work
 from .facts import target_of
 
@@ -73,6 +74,15 @@ def last_todo_list(work: Work) -> TodoList | None:
         if call.todos is not None and call.outcome not in ("failed", "refused"):
             return TodoList(index, call.todos)
     return None
+
+
+def meaning_of_choice(call: Call, card: Asked) -> str:
+    """The description that was offered with the chosen option. Empty where the answer is not just one option."""
+    for question in mappings(mapping(call.input).get("questions")):
+        if question.get("question") == card.question:
+            chosen = (option for option in mappings(question.get("options")) if option.get("label") == card.answer)
+            return string(next(chosen, {}).get("description"))
+    return ""
 
 
 def is_dialog(card: Card) -> bool:

@@ -29,7 +29,7 @@ def session_draft(story: Story, quoter: Quoter, room: int) -> Draft:
         draft.add_section(label, lines)
     draft.add_section("The user's decisions", sections.decisions())
     reach = f" since turn {story.covered[-REACH] + 1}" if len(story.covered) > REACH else ""
-    draft.add_section(f"Files changed{reach}", sections.files())
+    draft.add_section(f"Files changed{reach}", [f"- {words}" for words in sections.files()])
     draft.add_section(f"Commits{reach}", sections.commits())
     todos = sections.todos()
     if todos and story.todos:
@@ -43,7 +43,7 @@ def session_draft(story: Story, quoter: Quoter, room: int) -> Draft:
 
 
 def title_of(story: Story, quoter: Quoter, limit: int) -> str:
-    title = inline(quoter.line(story.outline.name, limit)) or "Session"
+    title = inline(quoter.line(story.name, limit)) or "Session"
     return f"{title} #" if title.endswith("#") else title  # Or else its own mark would be read as a closing one.
 
 
@@ -60,8 +60,8 @@ def resume_command(story: Story, quoter: Quoter) -> str | None:
 def _about(story: Story, quoter: Quoter) -> str:
     outline, summary = story.outline, story.listing.summary
     words = [story.listing.source.label]
-    if branch := summary.branch or "".join(outline.branches[-1:]):
-        words.append(f"branch {quoter.code(branch)}")
+    if story.branch:
+        words.append(f"branch {quoter.code(story.branch)}")
     turns = counted(len(outline.turns), "turn")
     words.append(turns if len(story.covered) == len(outline.turns) else f"{len(story.covered):,} of {turns}")
     if summary.last_active:
@@ -93,8 +93,8 @@ def _left_out(story: Story, sections: Sections, has_cut: bool) -> list[str]:
         lines.append(f"- To fit {BUDGET:,} characters: {', '.join(lacking)}.")
     if len(story.covered) > REACH:
         lines.append(f"- The files and commits of the turns before {story.covered[-REACH] + 1}.")
-    if sections.superseded:
-        lines.append(f"- As superseded: {', '.join(sections.superseded)}.")
+    if sections.passed_over:
+        lines.append(f"- As no longer needed: {', '.join(sections.passed_over)}.")
     if story.skipped:
         lines.append(f"- Lines of the transcript that could not be read: {inline(story.skipped[:_PULL_REQUEST])}.")
     if lines:

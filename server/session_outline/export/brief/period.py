@@ -1,8 +1,10 @@
 """The brief of all the sessions of some time, by branch."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable
-from math import sqrt
+from contextlib import suppress
+from os.path import commonprefix
 
 from ...model.errors import UnreadableError
 from ...render.plain import local_time
@@ -14,10 +16,14 @@ from .one_session import REACH, resume_command, state_of, title_of
 from .prose import inline
 from .quoter import Quoter
 from .sections import ROOM_FOR_A_TURN, Sections, counted
-from .story import Scope, Story
+from .story import Scope, Story, named_branch
 
 _SESSIONS_FOR_ROOM = 6
 """So many get their line for each unit of room. That is a hundred or so before any gets a turn."""
+_MOST_SESSIONS = 160
+"""About as many lines as a brief has room for."""
+_AGEING = 0.25
+"""Small, as the morning's work counts about as much as the evening's."""
 _TITLE, _SHORT_TITLE = 100, 50
 _SHORT_ID = 8
 _LEAST_REACH = 10
@@ -26,22 +32,51 @@ _COUNTED_BRANCHES = 5
 
 class Period:
     def __init__(self, listings: list[Listing], since: float, runner_for: Callable[[Listing], Runner]) -> None:
-        """`listings` are the newest first. Each is read only once a draft has room for it."""
-        self._listings, self._since, self._runner_for = listings, since, runner_for
-        self._stories: dict[str, Story | None] = {}
-        self.opened: list[Story] = []
+        """`listings` are the newest first. Those that were not active since then only tell how long an id must be."""
+        self._ids = sorted(listing.id for listing in listings)
+        self._listings = [listing for listing in listings if listing.entry and listing.summary.last_active >= since]
+        self._since = since
+        self._reach = max(_LEAST_REACH, 2 * REACH // max(2, len(self._listings)))
+        self._by_project = any(listing.catalogue.all_projects for listing in self._listings)
+        self._stories: dict[str, Story] = {}
+        told: dict[str, set[str]] = {}
+        for listing in self._listings[:_MOST_SESSIONS]:
+            with suppress(UnreadableError):
+                scope = Scope(since, told=told.setdefault(listing.id, set()))
+                self._stories[listing.id] = Story(listing, runner_for(listing), scope)
         self._tellers: dict[str, Story] = {}
-        """By a turn's key, the latest session that has it."""
-        self._reach = max(_LEAST_REACH, 2 * REACH // max(2, len(listings)))
-        self._by_project = any(listing.catalogue.all_projects for listing in listings)
+        """By a turn's key, the session that did it. Forks have only copies."""
+        for story in sorted(self.opened, key=lambda story: (self._origins(story), story.listing.summary.last_active)):
+            for turn in story.outline.turns:
+                if self._tellers.setdefault(turn.key, story) is not story:
+                    told[story.listing.id].add(turn.key)
+
+    @property
+    def opened(self) -> list[Story]:
+        return list(self._stories.values())
+
+    def _origins(self, story: Story) -> int:
+        """How many sessions lie between it and the one that it stems from."""
+        origins: set[str] = set()
+        while (origin := story.outline.forked_from) and origin not in origins:
+            origins.add(origin)
+            story = self._stories.get(origin, story)
+        return len(origins)
+
+    def _short_id(self, id: str) -> str:
+        """Long enough that no other session's starts so."""
+        at = bisect_left(self._ids, id)
+        neighbours = [other for other in self._ids[max(0, at - 1) : at + 2] if other != id]
+        shared = max((len(commonprefix([id, other])) for other in neighbours), default=0)  # noqa: RUF071
+        return id[: max(_SHORT_ID, shared + 1)]
 
     def draft(self, quoter: Quoter, room: int) -> Draft:
         quoter.has_cut = False
         draft = Draft([f"# Work since {local_time(self._since)}", "", self._about(quoter), ""])
-        shown = self._listings[: room * _SESSIONS_FOR_ROOM]
+        shown = self._listings[: min(room * _SESSIONS_FOR_ROOM, _MOST_SESSIONS)]
         groups: dict[str, list[list[str]]] = {}
         for age, listing in enumerate(shown):
-            lines = self._session(listing, quoter, int(room / sqrt(1 + age)), draft)
+            lines = self._session(listing, quoter, int(room / (1 + age) ** _AGEING), draft)
             groups.setdefault(self._group(listing, quoter), []).append(lines)
         for name, sessions in groups.items():
             draft.add_section(name, _joined(sessions))
@@ -62,43 +97,29 @@ class Period:
 
     def _group(self, listing: Listing, quoter: Quoter) -> str:
         summary = listing.summary
-        branch = f"Branch {quoter.code(summary.branch)}" if summary.branch else "No branch"
+        name = named_branch(summary.branch)
+        branch = f"Branch {quoter.code(name)}" if name else "No branch"
         return f"{branch} in {quoter.code(summary.cwd)}" if self._by_project and summary.cwd else branch
 
-    def _story_of(self, listing: Listing) -> Story | None:
-        """None if it cannot be read."""
-        if listing.id not in self._stories:
-            told: set[str] = set()
-            try:
-                story = Story(listing, self._runner_for(listing), Scope(self._since, told=told))
-            except UnreadableError:
-                self._stories[listing.id] = None
-                return None
-            told.update(
-                turn.key for turn in story.outline.turns if self._tellers.setdefault(turn.key, story) is not story
-            )
-            self._stories[listing.id] = story
-            self.opened.append(story)
-        return self._stories[listing.id]
-
     def _session(self, listing: Listing, quoter: Quoter, room: int, draft: Draft) -> list[str]:
-        story, short_id = self._story_of(listing), quoter.code(listing.id[:_SHORT_ID])
+        story, short_id = self._stories.get(listing.id), quoter.code(self._short_id(listing.id))
         if story is None:
             return [f"- {short_id} cannot be read"]
-        if room < ROOM_FOR_A_TURN:
-            draft.is_complete = False
-            return [f"- {short_id} {inline(quoter.line(story.outline.name, _SHORT_TITLE))}"]
-        sections = Sections(story, quoter, room, self._reach)
+        if room < ROOM_FOR_A_TURN or not story.standing:
+            draft.is_complete &= room >= ROOM_FOR_A_TURN
+            return [f"- {short_id} {inline(quoter.line(story.name, _SHORT_TITLE))}"]
+        sections = Sections(story, quoter, room, self._reach, is_report=True)
         lines = [f"### {title_of(story, quoter, _TITLE)}", "", self._about_session(story, quoter), ""]
         lines += sections.turns()
-        for label, plan in sections.plans():
-            lines += [f"- {label}:", *(f"  {line}" for line in plan)]
+        lines += [f"- {label}: {title}" for label, [title] in sections.plans()]
         reach = f" since turn {story.covered[-self._reach] + 1}" if len(story.covered) > self._reach else ""
         lines += _nested("Decisions", sections.decisions())
-        lines += _nested(f"Files{reach}", sections.files()) + _nested(f"Commits{reach}", sections.commits())
+        if files := sections.files():
+            lines.append(f"- Files{reach}: {'; '.join(files)}")
+        lines += _nested(f"Commits{reach}", sections.commits())
         lines += _nested("Open to-dos", sections.todos())
-        if left_out := [*sections.left_out, *sections.superseded]:
-            lines.append(f"- Left out: {', '.join(left_out)}.")
+        if sections.left_out:
+            lines.append(f"- Left out: {', '.join(sections.left_out)}.")
         draft.is_complete &= sections.is_complete
         return lines
 
@@ -106,7 +127,7 @@ class Period:
         listing, outline = story.listing, story.outline
         words = [listing.source.label, local_time(listing.summary.last_active), *state_of(story)]
         if outline.turns and (teller := self._tellers[outline.turns[0].key]) is not story:
-            words.append(f"its first turns are told under {quoter.code(teller.id[:_SHORT_ID])}, which shares them")
+            words.append(f"its first turns are those of {quoter.code(self._short_id(teller.listing.id))}")
         if story.skipped:
             words.append("some lines could not be read")
         if outline.pull_request:
@@ -122,7 +143,7 @@ class Period:
         if quoter.has_cut:
             lacking.append(f"the text at each {CUT}")
         if unlisted:
-            counts = Counter(listing.summary.branch for listing in unlisted if listing.summary.branch)
+            counts = Counter(filter(None, (named_branch(listing.summary.branch) for listing in unlisted)))
             most = [f"{count:,} on {quoter.code(branch)}" for branch, count in counts.most_common(_COUNTED_BRANCHES)]
             sessions = counted(len(unlisted), "older session")
             lacking.append(f"{sessions} ({', '.join(most)})" if most else sessions)

@@ -7,33 +7,40 @@ from ...render.plain import one_line
 from ..markdown import code_span
 from ..renderer import DocumentRenderer
 from .budget import BUDGET
-from .condensing import cut, without_filler, without_layout
+from .condensing import cut, last_lines, without_filler, without_layout, without_pasted_data
+from .excerpt import Excerpts
 
 _NAME = 160
+_OUTPUT = 300
 
 
 class Quoter:
     def __init__(self, reveal: bool) -> None:
         self.renderer = DocumentRenderer(reveal)
         self._shown: dict[str, str] = {}
-        self._without_layout = cache(without_layout)
+        self._excerpts = cache(_excerpts)
         self.has_cut = False
         """Whether a text was cut that more room would lengthen. Each draft resets it."""
 
     def typed(self, text: str, limit: int) -> str:
         """Text for `inline` or `quoted`."""
         whole = self._masked(text).replace("\\\n", "\n")  # In a terminal, that is how a line is broken.
-        short = cut(whole, limit)
+        short = cut(without_pasted_data(whole), limit) if len(whole) > limit else whole
         self.has_cut |= short != whole
         return short
 
-    def answer(self, markdown: str, limit: int) -> str:
-        """Long blocks of code and filler go first."""
-        masked = self._masked(markdown)
-        if len(whole := self._without_layout(masked, keeps_long_code=True)) <= limit:
-            return whole
-        self.has_cut = True
-        return cut(without_filler(self._without_layout(masked, keeps_long_code=False)), limit)
+    def answer(self, markdown: str, limit: int, keeps_ending: bool = True) -> str:
+        excerpts = self._excerpts(self._masked(markdown), keeps_ending)
+        self.has_cut |= len(excerpts.whole) > limit
+        return excerpts.within(limit)
+
+    def plan_title(self, markdown: str) -> str:
+        first_line = self._excerpts(self._masked(markdown), False).whole.partition("\n")[0]
+        return one_line(first_line.removeprefix("Plan: ").removesuffix(":"), _NAME)
+
+    def output(self, text: str) -> str:
+        """It gets no longer with more room."""
+        return last_lines(self._masked(text), _OUTPUT)
 
     def line(self, text: str, limit: int) -> str:
         """For a title or a name, whose limit is fixed."""
@@ -56,3 +63,7 @@ class Quoter:
         if text not in self._shown:
             self._shown[text] = cut(self.renderer.text(text).strip(), 4 * BUDGET)
         return self._shown[text]
+
+
+def _excerpts(masked: str, keeps_ending: bool) -> Excerpts:
+    return Excerpts(without_layout(without_filler(masked)), keeps_ending)

@@ -8,13 +8,14 @@ from typing import NamedTuple
 from ...model.changes import FileChange, changes_of, edits_of, in_order
 from ...model.commits import Commit
 from ...model.jobs import Job
-from ...model.session import Outline
+from ...model.session import Outline, Turn
 from ...model.work import Todo, Work
 from ...render.cards import Card, cards_of, is_dialog, last_todo_list
 from ...render.facts import shown_segments
 from ...sessions.listing import Listing
 from ...sessions.resuming import last_folder
 from ..snapshot import Runner, SessionSnapshot
+from .stray_writes import unrecorded_commands
 
 
 class Scope(NamedTuple):
@@ -33,7 +34,7 @@ class Results(NamedTuple):
     commits: list[tuple[int, Commit]]
     """Each with its turn's index."""
     unrecorded: int
-    """The commands that wrote files, of which the store has no diff."""
+    """The commands that wrote files of the project, of which the store has no diff."""
 
 
 class Story:
@@ -89,16 +90,36 @@ class Story:
         return before if ended >= since else before + 1
 
     @cached_property
+    def rewound(self) -> list[int]:
+        return [index for index in self.covered if self.outline.turns[index].rewound]
+
+    @cached_property
     def standing(self) -> list[int]:
-        """The turns to tell. A rewound one is told only if it was asked for."""
-        return [index for index in self.covered if self._scope.only or not self.outline.turns[index].rewound]
+        """The turns to tell. A rewound one, or a command such as `/model`, is told only if it was asked for."""
+        if self._scope.only:
+            return self.covered
+        return [index for index in self.covered if not self.outline.turns[index].rewound and not self._is_local(index)]
+
+    def _is_local(self, index: int) -> bool:
+        """It is a command that set no agent to work."""
+        turn = self.outline.turns[index]
+        if turn.kind != "command" or any(segment.kind != "output" for segment in turn.segments):
+            return False
+        return bool(turn.segments) or not self.work(index).calls
 
     @cached_property
     def opening(self) -> int | None:
-        """The turn that set the task, as opposed to a command such as `/model`."""
-        turns = self.outline.turns
-        asking = (index for index in self.standing if turns[index].prompt)
-        return next((index for index in asking if turns[index].kind == "prompt" or turns[index].answer), None)
+        """The turn that set the task."""
+        return next((index for index in self.standing if _sets_task(self.outline.turns[index])), None)
+
+    @property
+    def name(self) -> str:
+        task = next((turn.prompt for turn in self.outline.turns if _sets_task(turn)), None)
+        return self.outline.title or task or self.outline.name
+
+    @property
+    def branch(self) -> str | None:
+        return named_branch(self.listing.summary.branch or "".join(self.outline.branches[-1:]))
 
     @cached_property
     def _with_dialogs(self) -> list[int]:
@@ -133,7 +154,7 @@ class Story:
             self._results[reach] = Results(
                 [change for change in changes_of(edits) if not change.is_empty],
                 [(index, commit) for index, work in works.items() for commit in work.commits],
-                sum(work.unrecorded_commands for work in works.values()),
+                sum(unrecorded_commands(work, self.outline.cwd) for work in works.values()),
             )
         return self._results[reach]
 
@@ -142,3 +163,15 @@ class Story:
         for turn in self.outline.turns:
             yield from chain([turn.prompt], turn.asides, (segment.text for segment in shown_segments(turn)))
         yield from (compaction.summary for compaction in self.outline.compactions)
+
+
+def named_branch(recorded: str | None) -> str | None:
+    """Claude Code records `HEAD` outside a repository, and where no branch is checked out."""
+    return None if recorded == "HEAD" else recorded
+
+
+def _sets_task(turn: Turn) -> bool:
+    """A command does if it has arguments and the agent answered it."""
+    if turn.kind == "command":
+        return " " in turn.prompt.strip() and turn.answer is not None
+    return turn.kind == "prompt" and bool(turn.prompt)

@@ -31,10 +31,10 @@ class BriefWriter:
 
     def of_period(self, listings: Iterable[Listing], since: float) -> str:
         """Of those listings that were active since then. They are given newest first."""
-        active = [listing for listing in listings if listing.entry and listing.summary.last_active >= since]
+        known = list(listings)
 
         def write() -> str:
-            period = Period(active, since, self._runner_for)
+            period = Period(known, since, self._runner_for)
             return self._masked_throughout(period.draft, period.opened)
 
         return _of_one_version(write)
@@ -43,11 +43,8 @@ class BriefWriter:
         """As in any export, a word that is a secret anywhere in a session is masked wherever it stands."""
         quoter = Quoter(self._reveal)
         brief = fitted(partial(draft, quoter))
-        known = 0
-        while not self._reveal and known < len(stories):  # A new draft may tell of more sessions.
-            new, known = stories[known:], len(stories)
-            if quoter.mask_repeats(text for story in new for text in story.texts()):
-                brief = fitted(partial(draft, quoter))
+        if not self._reveal and quoter.mask_repeats(text for story in stories for text in story.texts()):
+            brief = fitted(partial(draft, quoter))
         return brief
 
 

@@ -3,6 +3,8 @@
 import re
 import time
 
+import pytest
+
 from session_outline.export.brief import BUDGET, BriefWriter
 from transcript import BLOG, START, Transcript
 
@@ -28,14 +30,56 @@ def test_only_the_turns_that_ran_in_that_time_are_told(machine):
     assert re.findall(r"\*\*Turn \d\.\*\* (.*)", brief_since(machine, START + 500)) == ["Through midnight", "After"]
 
 
-def test_a_fork_and_its_original_tell_a_turn_once(machine):
-    original = machine.put(Transcript().title("Cart").turn("Shared prompt", "One."))
-    fork = Transcript(start=START + 100).inline(original)
-    fork.last = original.last
-    machine.put(fork.turn("Only in the fork", "Two."))
+@pytest.mark.parametrize("original_goes_on", [False, True])
+def test_shared_turns_are_told_under_the_original(machine, original_goes_on):
+    original = Transcript().title("Cart").turn("Shared prompt", "One.")
+    fork = Transcript(start=START + 100)
+    fork.records, fork.last = list(original.records), original.last
+    machine.put(fork.title("Fork").turn("Only in the fork", "Two."))
+    if original_goes_on:
+        original.time += 1000
+        original.turn("Later", "Three.")
+    machine.put(original)
     brief = brief_since(machine)
-    assert brief.count("Shared prompt") == 1
-    assert f"its first turns are told under `{fork.id[:8]}`" in brief
+    told = {part.partition("\n")[0]: part for part in brief.split("### ")}
+    assert "Shared prompt" in told["Cart"]
+    assert "Shared prompt" not in told["Fork"]
+    assert f"its first turns are those of `{original.id[:8]}`" in told["Fork"]
+
+
+def test_a_session_with_nothing_to_tell_has_a_line_and_an_id_of_its_own(machine):
+    machine.put(Transcript(id="01a2d539-aaaa-4000-8000-000000000000").command("/model"))
+    machine.put(Transcript(id="01a2d539-abbb-4000-8000-000000000000", start=START - 9000).turn("Old", "Yes."))
+    assert "\n- `01a2d539-aa` /model\n" in brief_since(machine)
+
+
+def test_work_is_kept_before_talk(machine):
+    for number in range(10):
+        transcript = Transcript(start=START + 1000 * number).turn(f"Task {number}", "Sure.").user("Build it")
+        transcript.call("ExitPlanMode", {"plan": "# Cards\nAdd a column."}).result("Approved.")
+        for name, lines in {"main.go": 50, "tax.go": 4, "a.go": 3, "b.go": 2, "main_test.go": 90, "c.go": 1}.items():
+            transcript.write(name, "a\n" * lines)
+        transcript.bash("git commit", f"[main 3f2a1c{number}] Cards").say("Built.")
+        for _ in range(15):
+            transcript.turn("Chatter", "Indeed. " * 50)
+        machine.put(transcript.command("/context"))
+    sessions = brief_since(machine).split("### Task")[1:]
+    assert len(sessions) == 10
+    for told in sessions:
+        assert "Build it" in told
+        assert "- Plan (turn 2, approved): Cards\n" in told
+        assert "`main.go`" in told
+        assert "Cards (turn 2)" in told
+        assert "`tax.go`" in told
+        assert "/context" not in told
+
+
+def test_a_turn_beyond_the_reach_of_the_lists_names_its_own_files(machine):
+    transcript = Transcript().user("Build it").write("main.go", "a\n").say("Built.")
+    for _ in range(110):
+        transcript.turn("Chatter", "Indeed.")
+    machine.put(transcript)
+    assert "Changed `main.go`." in brief_since(machine)
 
 
 def test_every_session_is_named_before_any_is_told_at_length(machine):

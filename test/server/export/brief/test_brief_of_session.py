@@ -52,19 +52,108 @@ def test_it_has_all_that_is_needed_to_carry_on(machine):
         *("- **Turn 2.** Commit it", "  - Outcome: Committed.", "  - Committed `3f2a1c9`.", ""),
         *("## Plan (turn 1, approved)", "", "> Steps:", ">", "> 1. Add a column", "> 2. Test it", ""),
         *("## The user's decisions", "", "- Turn 1: Which currency? **Answered:** Euro"),
-        *("- Turn 1: Refused the plan and **said:** No new tables", ""),
+        "- Turn 1: Refused the plan “Use a new table” and **said:** No new tables",
+        *("- Turn 1: Approved the plan “Steps”", ""),
         *("## Files changed", "", "- `card.py` +2 −0 (new)", ""),
         *("## Commits", "", "- `3f2a1c9` Cards (turn 2)", ""),
         *("## Open to-dos (1 of 3 done, as of turn 1)", "", "- [ ] Tests (in progress)", "- [ ] Docs", ""),
         *("## To resume", "", f"Run `claude --resume {transcript.id}` in `{CWD}`.", ""),
-        *("## Left out", "", "- As superseded: 1 earlier plan.", ""),
+        *("## Left out", "", "- As no longer needed: the text of 1 earlier plan.", ""),
         *(f"`session-outline show {transcript.id} --turn N` prints any turn.", ""),
     ]
 
 
 def test_words_before_a_call_are_not_called_the_outcome(machine):
     brief = brief_of(machine, Transcript().user("Deploy").say("I will push.").call("Bash", {"command": "git push"}))
-    assert "  - Last said: I will push.\n  - Last call: `Bash git push` (no result)\n" in brief
+    assert "  - Last said: I will push.\n  - Unfinished: the transcript ends here.\n" in brief
+    assert "  - Last call: `Bash git push` (no result)\n" in brief
+
+
+def test_a_failed_last_call_has_the_start_of_its_error(machine):
+    transcript = Transcript().user("Wait").bash("sleep 9", "<tool_use_error>Too long</tool_use_error>", error=True)
+    assert "`Bash sleep 9` (failed: Too long)" in brief_of(machine, transcript)
+
+
+def test_a_turn_without_words_is_told_by_its_calls(machine):
+    transcript = Transcript().command("/build").bash("make").bash("make").bash("ls").turn("And then?", "Built.")
+    expected = "/build\n  - Its calls: `Bash ls`, `Bash make` (2 times).\n  - Unfinished when turn 2 came.\n"
+    assert expected in brief_of(machine, transcript)
+
+
+def test_local_commands_are_only_counted(machine):
+    transcript = Transcript().command("/clear").command("/model")
+    transcript.user("<local-command-stdout>Set</local-command-stdout>").turn("Add tax", "Added.")
+    brief = brief_of(machine, transcript)
+    assert "/clear" not in brief
+    assert "/model" not in brief
+    assert "2 local commands" in brief
+
+
+def test_a_shell_command_keeps_the_end_of_its_output(machine):
+    output = "test passed\n" * 200 + "1 failed"
+    transcript = Transcript().user("<bash-input>pytest</bash-input>")
+    brief = brief_of(machine, transcript.user(f"<bash-stdout>{output}</bash-stdout><bash-stderr></bash-stderr>"))
+    assert "test passed 1 failed" in brief
+    assert brief.count("test passed") < 30
+
+
+def test_pasted_data_goes_before_the_words_around_it(machine):
+    data = "{\n" + '  "key": 1,\n' * 3000 + "}"
+    brief = brief_of(machine, Transcript().turn(f"The log:\n{data}\nWhy?", "A typo."))
+    assert "**Turn 1.** The log: […] Why?" in brief
+
+
+def test_a_plan_refused_without_words_is_a_decision_and_not_the_plan(machine):
+    transcript = Transcript().user("Speed it up").call("ExitPlanMode", {"plan": "# Workers\nUse a pool."})
+    transcript.result("The user doesn't want to proceed with this tool use.", error=True)
+    transcript.user("[Request interrupted by user for tool use]").turn("Never mind", "Fine.")
+    brief = brief_of(machine, transcript)
+    assert "  - It proposed a plan, which the user refused." in brief
+    assert "- Turn 1: Refused the plan “Workers”" in brief
+    assert "Use a pool" not in brief
+
+
+@pytest.mark.parametrize(
+    ("later", "state", "is_told"), [(2, "completed", True), (3, "completed", False), (3, "pending", True)]
+)
+def test_a_plan_that_later_work_left_behind_keeps_only_its_title(machine, later, state, is_told):
+    transcript = Transcript().user("Plan").call("ExitPlanMode", {"plan": "# Cards\nAdd a column."}).result("Approved.")
+    todos(transcript, Column=state).say("Done.")
+    for number in range(later):
+        transcript.user(f"More {number}").write(f"{number}.py", "a\n").say("Done.")
+    assert ("Add a column." in brief_of(machine, transcript)) is is_told
+
+
+def test_a_chosen_option_comes_with_its_description(machine):
+    options = [{"label": "A", "description": "A new line"}, {"label": "C", "description": "An extra field"}]
+    questions = [{"question": "How?", "options": options}]
+    transcript = Transcript().user("Report errors").call("AskUserQuestion", {"questions": questions})
+    transcript.result("User has answered.", {"questions": questions, "answers": {"How?": "C"}}).say("Done.")
+    assert "How? **Answered:** C (An extra field)" in brief_of(machine, transcript)
+
+
+@pytest.mark.parametrize(("arguments", "title"), [("a shop", "# /make a shop"), ("", "# Thanks")])
+def test_a_command_that_states_the_task_is_the_title(machine, arguments, title):
+    transcript = Transcript().command("/make", arguments).say("Made.").turn("Thanks", "Welcome.")
+    assert brief_of(machine, transcript).splitlines()[0] == title
+
+
+def test_head_is_no_branch(machine):
+    assert "branch" not in brief_of(machine, Transcript(gitBranch="HEAD").turn("Hello", "Hi."))
+
+
+@pytest.mark.parametrize(
+    ("command", "warns"),
+    [
+        ("nohup ./serve > /tmp/serve.log 2>&1 &", False),
+        ("rm -f /run/shop.sock; echo done", False),
+        ("rm /tmp/a b", True),
+        ("make > /tmp/log; cp a b", True),
+        (f"echo a > {CWD}/a", True),
+    ],
+)
+def test_only_writes_that_may_be_in_the_project_are_warned_of(machine, command, warns):
+    assert ("Not recorded" in brief_of(machine, Transcript().user("Go").bash(command).say("Done."))) is warns
 
 
 def test_a_rewound_turn_is_only_counted(machine):

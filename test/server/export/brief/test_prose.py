@@ -36,11 +36,12 @@ def test_a_quote_has_nothing_active(text):
         ("| A | B |\n|---|---|\n| 1 | 2 |", "A | B\n1 | 2"),
         ("See [it](https://a.b/1) and [a.py](src/a.py)", "See it (https://a.b/1) and a.py"),
         ("Run src/**/*.py, 2*3*4", "Run src/**/*.py, 2*3*4"),
-        ("```sh\nmake\n```\nThen\n```\na\nb\nc\nd\n```", "`make`\nThen\n`a` […]"),
+        ("```sh\nmake\n```\nThen\n```\na\nb\nc\nd\ne\n```", "`make`\nThen (5 lines of code)"),
+        ("```\na\nb\nc\nd\ne\n```", "`a`\n`b`\n`c`\n`d`\n`e`"),
     ],
 )
 def test_layout_is_dropped(markdown, plain):
-    assert without_layout(markdown, keeps_long_code=False) == plain
+    assert "\n".join(line.text for line in without_layout(markdown)) == plain
 
 
 def test_lines_that_run_together_stay_apart():

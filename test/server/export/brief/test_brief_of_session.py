@@ -69,6 +69,26 @@ def test_words_before_a_call_are_not_called_the_outcome(machine):
     assert "  - Last call: `Bash git push` (no result)\n" in brief
 
 
+@pytest.mark.parametrize(
+    ("envelope", "stop_reason", "told"),
+    [
+        ({"entrypoint": "cli"}, None, "Last said: Found it.\n  - Unfinished"),
+        ({"entrypoint": "cli"}, "end_turn", "Outcome: Found it.\n\n"),
+        ({}, None, "Outcome: Found it.\n\n"),
+    ],
+)
+def test_a_response_that_breaks_off_is_no_outcome_where_the_store_shows_it(machine, envelope, stop_reason, told):
+    transcript = Transcript(**envelope).turn("Look", "Found it.")
+    transcript.records[-1]["message"]["stop_reason"] = stop_reason
+    assert told in brief_of(machine, transcript)
+
+
+def test_a_bare_error_is_not_taken_for_typed_words(machine):
+    words = "please add the licence first"
+    transcript = Transcript(version="2.0.5").user("Commit").call("Bash", {"command": "git commit"})
+    assert "decisions" not in brief_of(machine, transcript.result(words, f"Error: {words}", error=True).say("Done."))
+
+
 def test_a_failed_last_call_has_the_start_of_its_error(machine):
     transcript = Transcript().user("Wait").bash("sleep 9", "<tool_use_error>Too long</tool_use_error>", error=True)
     assert "`Bash sleep 9` (failed: Too long)" in brief_of(machine, transcript)

@@ -27,7 +27,8 @@ Span = tuple[int, int]
 
 def fold(text: str) -> str:
     """Without case, and with one space for any run of them."""
-    return _SPACES.sub(" ", _lowered(unicodedata.normalize("NFC", text)))
+    lowered = _lowered(unicodedata.normalize("NFC", text))
+    return _SPACES.sub(" ", lowered) if "  " in lowered else lowered
 
 
 def _lowered(text: str) -> str:

@@ -33,6 +33,8 @@ def answer_on_screen(markdown: str) -> str:
 
 def prompt_on_screen(prompt: str) -> str:
     """A prompt keeps more of its marks than an answer does."""
+    if "`" not in prompt and "*" not in prompt and "~" not in prompt:
+        return without_escapes(prompt)
     return _without_marks(prompt, _IN_PROMPTS)
 
 

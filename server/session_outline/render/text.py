@@ -78,8 +78,11 @@ class TextRenderer:
         if place.part in ("input", "output", "printed"):
             return self.near_match(text)
         written = self.text(text)
+        on_screen = place.on_screen(written)
+        if on_screen == written or self.matcher.weight(on_screen) < self.matcher.weight(written):
+            return written
         # Masked again, since marks that stood inside a secret are gone.
-        return self.near_match(max(place.on_screen(written), written, key=self.matcher.weight))
+        return self.near_match(on_screen)
 
     def near_match(self, text: str, find: Callable[[str], Span | None] | None = None) -> str:
         """As `text`, but of a long one only the part around its best match, or the one that `find` gives."""

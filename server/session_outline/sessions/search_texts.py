@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from itertools import accumulate
+from operator import attrgetter
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -25,6 +26,7 @@ MAX_KEPT = 192 << 20
 _OVERHEAD = 200
 """Bytes for each turn and each side file."""
 _PAGE = 256 << 10
+_FIRST = attrgetter("first")
 
 
 class TurnName(NamedTuple):
@@ -70,7 +72,7 @@ class SessionText(NamedTuple):
 
     def texts(self, index: int, last: Voice) -> Iterator[Text]:
         """As `conversation_of` gave them, as far as a voice."""
-        first, written, ends, _ = self.pages[bisect_right(self.pages, index, key=lambda page: page.first) - 1]
+        first, written, ends, _ = self.pages[bisect_right(self.pages, index, key=_FIRST) - 1]
         start = ends[index - first - 1] if index > first else 0
         for place, voice in self.layouts[index]:
             if voice > last:

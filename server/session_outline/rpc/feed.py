@@ -1,6 +1,7 @@
 """What one view shows, as a snapshot and then as numbered updates."""
 
 import asyncio
+import threading
 from collections.abc import Callable
 from functools import partial
 
@@ -263,16 +264,22 @@ async def _load_spending(view: SpendingView, scanner: Scanner) -> SpendingInfo:
 async def _count_changes(session: OpenSession, scanner: Scanner) -> ChangeCount:
     await asyncio.sleep(_COUNT_AFTER)
     review = await scanner.thread.run(review_of(session))
-    # A file at a time, so that the work ends when the view leaves, and does not slow the next session.
-    for change in review.edited:
-        await asyncio.to_thread(_compare, change)
+    has_left = threading.Event()
+    try:
+        await asyncio.to_thread(_compare, review.edited, has_left)
+    finally:
+        has_left.set()
     return await asyncio.to_thread(lambda: change_count(review.files))
 
 
-def _compare(change: FileChange) -> None:
-    """The change keeps the result."""
-    if not change.is_undone:
-        change_count([change])
+def _compare(changes: list[FileChange], has_left: threading.Event) -> None:
+    """Each keeps its result. The work ends when the view leaves, so that it does not slow the next session."""
+    for change in changes:
+        for _ in change.prepare():
+            if has_left.is_set():
+                return
+        if not change.is_undone:
+            change_count([change])
 
 
 async def _is_done_within(future: "asyncio.Future[Content]", seconds: float) -> bool:

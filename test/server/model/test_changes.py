@@ -181,3 +181,10 @@ def test_the_diff_is_the_same_without_the_compiled_library():
     env = os.environ | {"RAPIDFUZZ_IMPLEMENTATION": "python"}
     done = subprocess.run([sys.executable, "-"], input=script, env=env, capture_output=True, text=True, check=True)
     assert done.stdout.strip() == str([(compare.common_count(*pair), compare.common_pairs(*pair)) for pair in lists])
+
+
+def test_preparing_takes_an_edit_to_a_slice_and_is_done_once():
+    change = change_by(Edit("a", "create", after=text("1\n2\n")), replacing("2", "3\n4"))
+    assert len(list(change.prepare())) == 2
+    assert list(change.prepare()) == []
+    assert change.sides == ("", "1\n3\n4\n")

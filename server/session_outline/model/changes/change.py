@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..edits import Doubt, split_lines
+from ..jobs import Job, finish
 from ..paths import comparable, is_windows
 from ..work import Work
 from .compare import common_count
@@ -144,15 +145,27 @@ class FileChange:
         return all(blurred(one, doubt) == blurred(other, doubt) for one, other in pairs if one not in (other, GAP))
 
     def replay(self) -> Replay:
+        return finish(self._replaying())
+
+    def prepare(self) -> Job[None]:
+        """Apply the edits now, one to a slice, for a caller that may lose interest."""
+        if "_result" not in vars(self):
+            vars(self)["_result"] = self._result_of((yield from self._replaying()))
+
+    def _replaying(self) -> Job[Replay]:
         replay = Replay()
         for made in self.edits:
             # The two ends are compared in any case, and for a lone edit that is all that is needed.
             replay.apply(made, compare=len(self.edits) > 1)
+            yield
         return replay
 
     @cached_property
     def _result(self) -> _Result:
-        replay = self.replay()
+        return self._result_of(self.replay())
+
+    @staticmethod
+    def _result_of(replay: Replay) -> _Result:
         before, after = as_reviewed(replay)
         interleaved = is_interleaved(replay)
         whole = replay.weave.is_whole and not (replay.lacks_lines or replay.fragmentary or interleaved)

@@ -23,8 +23,11 @@ class Difference(NamedTuple):
 
 def common_count(old: Sequence[Hashable], new: Sequence[Hashable]) -> int:
     """How many lines a shortest diff keeps."""
+    shared = set(old).intersection(new)
+    old, new = [line for line in old if line in shared], [line for line in new if line in shared]
+    if old == new:
+        return len(old)
     one, other = _numbered(old, new)
-    one, other = [number for number in one if number], [number for number in other if number]
     head, tail = _common_ends(one, other)
     one, other = one[head : len(one) - tail], other[head : len(other) - tail]
     if not one or not other:
@@ -39,15 +42,21 @@ def common_count(old: Sequence[Hashable], new: Sequence[Hashable]) -> int:
 def common_pairs(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[tuple[int, int]]:
     """The indexes, old and new, of the lines that are kept."""
     head, tail = _common_ends(old, new)
-    one, other = _numbered(old[head : len(old) - tail], new[head : len(new) - tail])
-    old_places = [index for index, number in enumerate(one, head) if number]
-    new_places = [index for index, number in enumerate(other, head) if number]
-    middle = _pairs([number for number in one if number], [number for number in other if number])
     return [
-        *zip(range(head), range(head), strict=True),
-        *((old_places[left], new_places[right]) for left, right in middle),
-        *zip(range(len(old) - tail, len(old)), range(len(new) - tail, len(new)), strict=True),
+        *enumerate(range(head)),
+        *_middle_pairs(old[head : len(old) - tail], new[head : len(new) - tail], head),
+        *enumerate(range(len(new) - tail, len(new)), len(old) - tail),
     ]
+
+
+def _middle_pairs(old: Sequence[Hashable], new: Sequence[Hashable], start: int) -> list[tuple[int, int]]:
+    if set(old).isdisjoint(new):
+        return []
+    one, other = _numbered(old, new)
+    old_places = [index for index, number in enumerate(one, start) if number]
+    new_places = [index for index, number in enumerate(other, start) if number]
+    middle = _pairs([number for number in one if number], [number for number in other if number])
+    return [(old_places[left], new_places[right]) for left, right in middle]
 
 
 def similar_pairs(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
@@ -57,14 +66,21 @@ def similar_pairs(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int
     from rapidfuzz.distance import Indel  # Slow to import.
 
     distances = list(starmap(Indel.normalized_distance, product(old, new)))
-    pairs = [(-1, -1), (len(old), len(new))]
-    for place in sorted(range(len(distances)), key=distances.__getitem__):
-        left, right = pair = divmod(place, len(new))
-        at = bisect_left(pairs, pair)
-        (left_before, right_before), (left_after, right_after) = pairs[at - 1], pairs[at]
-        if left_before < left < left_after and right_before < right < right_after:
-            pairs.insert(at, pair)
-    return pairs[1:-1]
+    rows = [distances[start : start + len(new)] for start in range(0, len(distances), len(new))]
+    return _closest_pairs(rows, range(len(old)), range(len(new)))
+
+
+def _closest_pairs(distances: list[list[float]], old: range, new: range) -> list[tuple[int, int]]:
+    """The closest pair of a block, with those of the blocks before and after it. Of equals, the first."""
+    pairs: list[tuple[int, int]] = []
+    while old and new:
+        least = [min(distances[left][new.start : new.stop]) for left in old]
+        left = old[least.index(min(least))]
+        right = distances[left].index(min(least), new.start)
+        pairs += _closest_pairs(distances, range(old.start, left), range(new.start, right))
+        pairs.append((left, right))
+        old, new = range(left + 1, old.stop), range(right + 1, new.stop)
+    return pairs
 
 
 def differences(pairs: list[tuple[int, int]], old_size: int, new_size: int) -> Iterator[Difference]:
@@ -85,8 +101,11 @@ def _numbered(old: Sequence[Hashable], new: Sequence[Hashable]) -> tuple[list[in
 
 def _common_ends(old: Sequence[Hashable], new: Sequence[Hashable]) -> tuple[int, int]:
     most = min(len(old), len(new))
-    head = next((index for index in range(most) if old[index] != new[index]), most)
-    tail = next((index for index in range(most - head) if old[-1 - index] != new[-1 - index]), most - head)
+    head = tail = 0
+    while head < most and old[head] == new[head]:
+        head += 1
+    while head + tail < most and old[-1 - tail] == new[-1 - tail]:
+        tail += 1
     return head, tail
 
 

@@ -111,16 +111,20 @@ def _hunks(patch: object, doubt: Doubt) -> tuple[Hunk, ...]:
 def _hunk(item: Record, doubt: Doubt) -> Hunk:
     hunk = hunk_of(strings(item.get("lines")), doubt=doubt)
     # git's output is trimmed, which drops blank lines of context at its end.
-    lacking = count(item.get("oldLines")) - len(side_of([hunk], "-"))
-    if 0 < lacking <= _CONTEXT and lacking == count(item.get("newLines")) - len(side_of([hunk], "+")):
+    signs = _signs(hunk)
+    lacking = count(item.get("oldLines")) - signs.count(" ") - signs.count("-")
+    if 0 < lacking <= _CONTEXT and lacking == count(item.get("newLines")) - signs.count(" ") - signs.count("+"):
         hunk = hunk._replace(lines=hunk.lines + (" \n",) * lacking)
     return hunk._replace(start=max(count(item.get("oldStart")) - 1, 0)) if "oldStart" in item else hunk
 
 
+def _signs(hunk: Hunk) -> str:
+    return "".join([line[0] for line in hunk.lines])
+
+
 def _reaches_the_end(hunk: Hunk) -> bool:
     """A hunk has three lines of context on each side, unless the file has no more."""
-    signs = "".join(line[0] for line in hunk.lines)
-    full = " " * _CONTEXT
+    signs, full = _signs(hunk), " " * _CONTEXT
     return (hunk.start == 0 or signs.startswith(full)) and not signs.endswith(full)
 
 

@@ -26,6 +26,7 @@ from .turn_filter import Matches, TurnFilter
 
 T = TypeVar("T")
 _TRIES = 3
+WORKS_AT_A_TIME = 8
 LATE_RESULTS = 4
 """A call in one of the last few turns may still get its result, in the lines of a later turn."""
 
@@ -151,15 +152,27 @@ class OpenSession:
                 return work
         raise ReplacedError("the transcript keeps being replaced")
 
-    def works(self, keys: list[str]) -> Job[list[Work]]:
-        """As `work` for turns that are wanted once. Raises `ReplacedError` if the turns move meanwhile."""
+    def works(self, keys: list[str], only_edits: bool = False) -> Job[list[Work]]:
+        """As `work` for turns that are wanted once. Raises `ReplacedError` if the turns move meanwhile.
+
+        With `only_edits`, it may lack all that is not needed to tell the turn's changes.
+        """
         yield from self.read()
-        restarts, works = self.restarts, []
-        for key in keys:
-            works.append((yield from self._reader.checked_work(self.index_of(key))).snapshot())
+        restarts, load = self.restarts, self._reader.editing_works if only_edits else self._reader.works
+        works = yield from self._reader.checked(load(list(map(self.index_of, keys))))
         yield from self.read()
         if self.restarts != restarts:
             raise ReplacedError("the transcript changed while it was being read")
+        return works
+
+    def works_by_key(self, keys: list[str], only_edits: bool = False) -> Job[dict[str, Work]]:
+        """As `works`, for those of the turns that are still there."""
+        with suppress(ReplacedError):
+            return dict(zip(keys, (yield from self.works(keys, only_edits)), strict=True)) if keys else {}
+        works = {}
+        for key in keys:
+            with suppress(ReplacedError):
+                works[key] = yield from self.work(key)
         return works
 
     def _watch(self, key: str, work: Work, transcript_stamp: object) -> None:

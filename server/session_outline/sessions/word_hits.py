@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, partial
 
-from ..model.errors import ReplacedError, UnreadableError
+from ..model.errors import UnreadableError
 from ..model.jobs import Job
 from ..model.places import Voice
 from ..model.query_words import Strictness, Words, words_of
@@ -12,7 +12,7 @@ from ..model.session import Turn
 from ..sources.interface import RawText
 from .hits import Hit, Match, Rank, best_among, best_in_title, best_in_work
 from .listing import Listing
-from .open_session import OpenSession
+from .open_session import WORKS_AT_A_TIME, OpenSession
 from .query import Query
 from .ranking import Ranking
 from .recall import Typed
@@ -80,27 +80,42 @@ class WordHits:
         yield from session.read()
         if session.restarts != restarts:  # The bytes that were tested are those of another file.
             indexes, only_said = set(range(len(text.turns))), set()
-        for index in sorted(indexes, reverse=True):
-            yield from _typed_in(text, index)
-            to_beat = self._to_beat(listing, text, index)
-            with suppress(ReplacedError):
-                if match := (yield from self._best_in_work(session, text, index, to_beat, index in only_said)):
+        newest_first = sorted(indexes, reverse=True)
+        for start in range(0, len(newest_first), WORKS_AT_A_TIME):
+            batch = newest_first[start : start + WORKS_AT_A_TIME]
+            to_beat = {index: self._to_beat(listing, text, index) for index in batch}
+            matches = yield from self._best_in_works(session, text, to_beat, only_said)
+            for index in batch:
+                yield from _typed_in(text, index)
+                if match := matches.get(index):
                     yield _hit(match, text, index)
-        if not self._query.only_work:
-            with suppress(ReplacedError):
-                yield (yield from self._title_hit(text, partial(self._best_in_work, session, text, 0, None)))
 
-    def _best_in_work(
-        self, session: OpenSession, text: SessionText, index: int, to_beat: Rank | None, is_only_said: bool = False
-    ) -> Job[Match | None]:
-        """The work is loaded only if it could improve on the conversation."""
-        if to_beat == Rank(False, False, self._first_voice):
-            return None
-        match = yield from best_among(self._matcher, text.texts(index, Voice.AGENT), to_beat)
-        if not is_only_said and (match is None or match.rank > Rank(False, False, Voice.TOOL)):
-            work = yield from session.work(text.turns[index].key)
-            match = yield from best_in_work(self._matcher, session, work, to_beat)
-        return None if self._query.only_work and match and match.rank.voice != Voice.TOOL else match
+        def best_in_first() -> Job[Match | None]:
+            return (yield from self._best_in_works(session, text, {0: None}, set())).get(0)
+
+        if not self._query.only_work:
+            yield (yield from self._title_hit(text, best_in_first))
+
+    def _best_in_works(
+        self, session: OpenSession, text: SessionText, to_beat: dict[int, Rank | None], only_said: set[int]
+    ) -> Job[dict[int, Match]]:
+        """Of the turns in `to_beat`. A turn's work is loaded only if it could improve on the conversation."""
+        matches: dict[int, Match] = {}
+        wanted: dict[str, int] = {}
+        for index, least in to_beat.items():
+            if least == Rank(False, False, self._first_voice):
+                continue
+            match = yield from best_among(self._matcher, text.texts(index, Voice.AGENT), least)
+            if index not in only_said and (match is None or match.rank > Rank(False, False, Voice.TOOL)):
+                wanted[text.turns[index].key] = index
+            elif match:
+                matches[index] = match
+        for key, work in (yield from session.works_by_key(list(wanted))).items():
+            if match := (yield from best_in_work(self._matcher, session, work, to_beat[wanted[key]])):
+                matches[wanted[key]] = match
+        if self._query.only_work:
+            return {index: match for index, match in matches.items() if match.rank.voice == Voice.TOOL}
+        return matches
 
     def _raw_text(self, listing: Listing) -> Job[RawText | None]:
         if listing.entry is None or not self._words(Strictness.ANY):

@@ -1,7 +1,7 @@
 """What reads and follows one session, whichever agent wrote it."""
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ..model.errors import ReplacedError, UnreadableError
 from ..model.jobs import Job, in_one_slice
@@ -13,6 +13,8 @@ from ..model.session import Outline, Turn
 from ..model.work import Call, Exchange, Work
 from ..system.ending import NeedsWholeError
 from .meter import Meter
+
+T = TypeVar("T")
 
 
 class Exchanges(NamedTuple):
@@ -78,16 +80,29 @@ class Reader(ABC):
     def work(self, index: int) -> Job[Work]:
         """Called through `checked_work`, so the turn has the same index in every slice."""
 
+    def works(self, indexes: list[int]) -> Job[list[Work]]:
+        """Several turns' work, as snapshots. Called through `checked`."""
+        works = []
+        for index in indexes:
+            works.append((yield from self.work(index)).snapshot())
+        return works
+
+    def editing_works(self, indexes: list[int]) -> Job[list[Work]]:
+        """As `works`, but each need have only the calls that edited files."""
+        return self.works(indexes)
+
     def checked_work(self, index: int) -> Job[Work]:
-        """A turn's work. Raises `ReplacedError` if another job has moved the turns between two slices."""
+        return self.checked(self.work(index))
+
+    def checked(self, job: Job[T]) -> Job[T]:
+        """Raises `ReplacedError` if another job has moved the turns between two of its slices."""
         before = self.restarts, self.outline.rewrites
-        job = self.work(index)
         while (self.restarts, self.outline.rewrites) == before:
             try:
                 next(job)
             except StopIteration as end:
-                work: Work = end.value
-                return work
+                result: T = end.value
+                return result
             yield
         raise ReplacedError("the transcript changed while it was being read")
 

@@ -20,6 +20,7 @@ from session_outline.sessions.query import Query
 from session_outline.sessions.search import Search, best_first
 from session_outline.sessions.search_texts import SearchTexts
 from session_outline.sources import open_sources
+from session_outline.sources.claude.reader import ClaudeReader
 from session_outline.system.workspace import Workspace
 from transcript import CWD, START, Transcript, image
 
@@ -166,19 +167,19 @@ def test_nor_in_a_real_store(monkeypatch, unfiltered, store):
 def parsed(monkeypatch):
     """The ids of the sessions that are read, and the prompts of the turns whose work is."""
     sessions, prompts = set(), []
-    read, work = OpenSession.read, OpenSession.work
+    read, work = OpenSession.read, ClaudeReader.work
 
     def noting_read(self, *arguments):
         outline = yield from read(self, *arguments)
         sessions.add(outline.id)
         return outline
 
-    def noting_work(self, key):
-        prompts.append(self.turn(key).prompt)
-        return work(self, key)
+    def noting_work(self, index):
+        prompts.append(self.outline.turns[index].prompt)
+        return work(self, index)
 
     monkeypatch.setattr(OpenSession, "read", noting_read)
-    monkeypatch.setattr(OpenSession, "work", noting_work)
+    monkeypatch.setattr(ClaudeReader, "work", noting_work)
     return sessions, prompts
 
 

@@ -2,13 +2,19 @@
 
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from ...model.byte_search import find
+from ...model.damage import records_in
 from ...model.jobs import Job
 from ...model.records import Record, mapping, mappings, string
+from ...model.session import Turn
 from ...model.work import Call, Work
-from .backups import Backups
+from ...system.lines import Batch, positioned
+from .edits import EDIT_TOOLS
 from .pairing import Pairing
+from .shell_traces import ShellTraces
 
 if TYPE_CHECKING:
     from .reader import ClaudeReader
@@ -41,10 +47,47 @@ def works_with_only(
         if any(call_id not in found or call_id in pairing.unanswered for call_id in own):
             works[turn.key] = None
             continue
-        work = works[turn.key] = Work(turn, [found[call_id] for call_id in own])
-        for files in reader.backed_up_under(turn.start):
-            yield from Backups(files.project, files.id).attach(work, reader.lines, reader.outline.cwd)
+        works[turn.key] = yield from _with_backups(reader, Work(turn, [found[call_id] for call_id in own]))
     return works
+
+
+def editing_work(reader: "ClaudeReader", turn: Turn) -> Job[Work | None]:
+    """A turn with only its calls of the edit tools. None if it may have made other edits, or needs more lines."""
+    if turn.delegates:
+        return None
+    turn, pairing, traces = turn.snapshot(), Pairing(), ShellTraces("")
+    calls = []
+    for batch in reader.lines.between(turn.start, turn.end):
+        if traces.are_in(batch.lines):
+            return None
+        for at, record in _edit_records(batch, pairing):
+            if record.get("type") == "user":
+                pairing.take_results(record)
+            elif record.get("type") == "assistant":
+                uses = [use for use in pairing.take_calls(record, at) if use.call.name in EDIT_TOOLS]
+                if any(reader.parser.first_at.get(use.id) != at for use in uses):
+                    return None  # It may be a copy.
+                calls += [use.call for use in uses]
+        yield
+    if pairing.unanswered or not traces.are_all_answered:
+        return None
+    return (yield from _with_backups(reader, Work(turn, calls)))
+
+
+def _edit_records(batch: Batch, pairing: Pairing) -> Iterator[tuple[int, Record]]:
+    """The agent's own that may call an edit tool, or answer one of the calls that are open when they are reached."""
+    for at, line in positioned(iter([batch])):
+        is_awaited = bool(pairing.unanswered) and find(line, b'"tool_result"') >= 0
+        if is_awaited or find(line, b'Edit"') >= 0 or find(line, b'"Write"') >= 0:
+            for offset, record in records_in(line):
+                if record.get("isSidechain") is not True:
+                    yield at + offset, record
+
+
+def _with_backups(reader: "ClaudeReader", work: Work) -> Job[Work]:
+    for backups in reader.backups_at(work.turn.start):
+        yield from backups.attach(work, reader.lines, reader.outline.cwd)
+    return work
 
 
 def _call_ids(record: Record) -> list[str]:

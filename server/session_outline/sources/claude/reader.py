@@ -21,6 +21,7 @@ from .outline import ClaudeParser
 
 if TYPE_CHECKING:
     from . import work_loader
+    from .backups import Backups
     from .work import ClaudeWorkParser
 else:
     work_loader = lazy_module(".work_loader", __package__)
@@ -39,6 +40,7 @@ class ClaudeReader(LineReader[ClaudeParser, "ClaudeWorkParser"]):
     def _begin(self) -> None:
         super()._begin()
         self._made_loader: work_loader.WorkLoader | None = None
+        self._backups: dict[str, Backups] = {}
 
     def new_parser(self) -> ClaudeParser:
         return ClaudeParser()
@@ -102,6 +104,15 @@ class ClaudeReader(LineReader[ClaudeParser, "ClaudeWorkParser"]):
         del position
         return self.newest_files_first()
 
+    def backups_at(self, position: int) -> list["Backups"]:
+        from .backups import Backups  # Only work needs it.
+
+        sessions = self.backed_up_under(position)
+        for files in sessions:
+            if files.id not in self._backups:
+                self._backups[files.id] = Backups(files.project, files.id)
+        return [self._backups[files.id] for files in sessions]
+
     def _chose_title(self, title: str) -> bool:
         return self.files is None or self.files.chose_title(title)
 
@@ -110,6 +121,15 @@ class ClaudeReader(LineReader[ClaudeParser, "ClaudeWorkParser"]):
 
     def work(self, index: int) -> Job[Work]:
         return (yield from self._loader.work(index))
+
+    def editing_works(self, indexes: list[int]) -> Job[list[Work]]:
+        from .edit_calls import editing_work  # Only a search for a file needs it.
+
+        works = []
+        for index in indexes:
+            work = yield from editing_work(self, self.outline.turns[index])
+            works.append(work or (yield from self.work(index)).snapshot())
+        return works
 
     def exchanges(self) -> Job[Exchanges]:
         if not any(turn.delegates for turn in self.outline.turns):

@@ -14,7 +14,6 @@ from ...system.raw_search import RawSearch
 from ..reader import Exchanges
 from ..subagents import Subagents
 from .aftermath import Aftermath
-from .backups import Backups
 from .call_log import CallLog
 from .delegation import Assignment, Caller, Delegation
 from .files import SessionFiles
@@ -45,7 +44,6 @@ class WorkLoader:
         self._files = files
         self._subagents: Subagents[SubagentReader] = Subagents(0)
         self._raw_search = RawSearch()
-        self._backups: dict[str, Backups] = {}
         self._log, self._tasks, self._roster = CallLog(reader.lines), TaskHistory(), Roster()
 
     @property
@@ -68,19 +66,12 @@ class WorkLoader:
         if any(use.call.name in DELEGATING_TOOLS for use in parser.lasting):
             work = yield from self._with_subagents(parser)
         lines, cwd = self._reader.lines, self._reader.outline.cwd
-        for backups in self._backups_at(work.turn.start):
+        for backups in self._reader.backups_at(work.turn.start):
             yield from backups.attach(work, lines, cwd)
         following = turns[index + 1] if index + 1 < len(turns) else None
-        later_backups = self._backups_at(following.start) if following else []
+        later_backups = self._reader.backups_at(following.start) if following else []
         yield from Aftermath(lines, cwd, following, later_backups).attach(work)
         return work
-
-    def _backups_at(self, position: int) -> list[Backups]:
-        sessions = self._reader.backed_up_under(position)
-        for files in sessions:
-            if files.id not in self._backups:
-                self._backups[files.id] = Backups(files.project, files.id)
-        return [self._backups[files.id] for files in sessions]
 
     def _look_ahead(self, parser: ClaudeWorkParser, end: int) -> Job[None]:
         start = max(parser.looked_ahead, parser.work.turn.end)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 from ...model.errors import ReplacedError, UnreadableError
 from ...model.jobs import Job
@@ -26,6 +27,13 @@ _RECENT = 200
 _SLICE = 80
 """Bubbles read in one transaction."""
 _ID = lazy_pattern(r"[\w-]{8,}")
+
+
+class _Step(NamedTuple):
+    work: Work
+    place: int
+    """Of the bubble, in the work's turn."""
+    bubble: Bubble
 
 
 class ComposerReader(Reader):
@@ -82,34 +90,40 @@ class ComposerReader(Reader):
         return conversation, rows.versions("cursorDiskKV", conversation.prefix)
 
     def work(self, index: int) -> Job[Work]:
-        turn, conversation = self.outline.turns[index], self._conversation
-        todos, is_last = self._todos, index == len(self.outline.turns) - 1
-        bubbles = self._bubbles[turn.start // 2 : turn.end // 2]
-        work = Work(turn, images=[Image("")] * turn.images, responses=_responses_of(bubbles))
-        if turn.delegates:
-            work.side_files = {path: stamp_at(path) for path in (self._path, self._path + "-wal")}
+        return (yield from self._load([index]))[0]
 
-        def read_slice(start: int, rows: Rows) -> Work:
-            part = Work(turn)
-            for place, bubble in enumerate(bubbles[start : start + _SLICE], start):
-                record = conversation.record(rows, bubble.id)[0] if conversation else None
-                add_to_work(part, place, bubble, record or {}, partial(_content, rows))
-            return part
+    def works(self, indexes: list[int]) -> Job[list[Work]]:
+        return [work.snapshot() for work in (yield from self._load(indexes))]
 
-        for start in range(0, len(bubbles), _SLICE):
-            part = database.read(self._path, partial(read_slice, start))
-            for call in part.calls:
-                call.todos = todos.get(call.at, call.todos)
-                if call.outcome == "pending" and not is_last:
-                    call.outcome = "interrupted"
-            work.calls += part.calls
-            work.models = list(dict.fromkeys(work.models + part.models))
-            if part.seconds is not None:
-                work.seconds = max(part.seconds, work.seconds or 0.0)
+    def _load(self, indexes: list[int]) -> Job[list[Work]]:
+        """Short turns share a transaction, which costs more to begin than they cost to read."""
+        turns, conversation, todos = self.outline.turns, self._conversation, self._todos
+        last = turns[-1] if turns else None
+        works: list[Work] = []
+        steps: list[_Step] = []
+        for turn in [turns[index] for index in indexes]:
+            bubbles = self._bubbles[turn.start // 2 : turn.end // 2]
+            work = Work(turn, images=[Image("")] * turn.images, responses=_responses_of(bubbles))
+            if turn.delegates:
+                work.side_files = {path: stamp_at(path) for path in (self._path, self._path + "-wal")}
+            works.append(work)
+            steps += [_Step(work, place, bubble) for place, bubble in enumerate(bubbles)]
+        for start in range(0, len(steps), _SLICE):
+            parts = database.read(self._path, partial(_read_steps, conversation, steps[start : start + _SLICE]))
+            for work, part in parts:
+                for call in part.calls:
+                    call.todos = todos.get(call.at, call.todos)
+                    if call.outcome == "pending" and work.turn is not last:
+                        call.outcome = "interrupted"
+                work.calls += part.calls
+                work.models = list(dict.fromkeys(work.models + part.models))
+                if part.seconds is not None:
+                    work.seconds = max(part.seconds, work.seconds or 0.0)
             yield
-        if turn.delegates:
-            yield from self._nest([call for call in work.calls if call.name.startswith("task")])
-        return work
+        for work in works:
+            if work.turn.delegates:
+                yield from self._nest([call for call in work.calls if call.name.startswith("task")])
+        return works
 
     def _nest(self, calls: list[Call]) -> Job[None]:
         unnamed = []
@@ -154,6 +168,17 @@ class ComposerReader(Reader):
 
 def _read_bubbles(conversation: Conversation, ids: list[str], rows: Rows) -> list[Bubble]:
     return [conversation.bubble(rows, id) for id in ids]
+
+
+def _read_steps(conversation: Conversation | None, steps: list[_Step], rows: Rows) -> list[tuple[Work, Work]]:
+    """Each work with what the steps add to it. It is not changed here, since a transaction may be tried again."""
+    parts: list[tuple[Work, Work]] = []
+    for work, place, bubble in steps:
+        if not parts or parts[-1][0] is not work:
+            parts.append((work, Work(work.turn)))
+        record = conversation.record(rows, bubble.id)[0] if conversation else None
+        add_to_work(parts[-1][1], place, bubble, record or {}, partial(_content, rows))
+    return parts
 
 
 def _content(rows: Rows, key: str) -> str | None:

@@ -87,4 +87,7 @@ def images_in(content: object) -> list[Image]:
 
 
 def _first(fields: Record, keys: tuple[str, ...]) -> str:
-    return next((text for key in keys if (text := string(fields.get(key)))), "")
+    for key in keys:
+        if key in fields and (text := string(fields[key])):
+            return text
+    return ""

@@ -82,7 +82,7 @@ class RawFiles(RawText):
                 yield
             found = set(names)
             if self.ties:
-                found |= yield from _tied_turns(file, [*starts, stamp.size], names, self.ties)
+                found = yield from _tied_turns(file, [*starts, stamp.size], names, self.ties)
         return found | {index for index, turn in enumerate(turns) if is_beside and turn.delegates}
 
 
@@ -129,7 +129,7 @@ def _lines_with(
 
 
 def _tied_turns(file: BinaryIO, bounds: list[int], names: dict[int, set[bytes]], ties: Ties) -> Job[set[int]]:
-    """From each turn back to where the names in it were opened. Turn `n` lies between bounds `n` and `n + 1`."""
+    """Each turn, and back to where the names in it were opened. Turn `n` lies between bounds `n` and `n + 1`."""
     count = len(bounds) - 1
     reach = count if ties.reach is None else ties.reach
 
@@ -138,8 +138,11 @@ def _tied_turns(file: BinaryIO, bounds: list[int], names: dict[int, set[bytes]],
         lines = chain.from_iterable(lines_with_any(file, bounds[index], bounds[index + 1], (ties.opening_mark,)))
         return {name for line in lines for name in ties.opening.findall(line)}
 
-    found: set[int] = set()
+    found = set(names)
     for index, unopened in names.items():
+        near = range(max(index - reach, 0), min(index + reach + 1, count))
+        if ties.reach is not None and found.issuperset(near):
+            continue  # No tie could lead to another turn.
         earlier = index
         while unopened and earlier >= max(index - reach, 0):
             found.add(earlier)

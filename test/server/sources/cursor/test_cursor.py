@@ -12,6 +12,7 @@ from composer import Composer, Database, message, user_folder_here, write_transc
 from outlines import pairs, steps, usage_of, work_at
 from session_outline import read_session
 from session_outline.model.changes import changes
+from session_outline.model.jobs import finish
 from session_outline.sources.cursor.links import path_of
 from session_outline.sources.cursor.source import user_folder
 from transcript import CWD, START, path_to
@@ -218,3 +219,15 @@ def test_a_transcripts_output_does_not_take_the_view(machine):
     sidecar.stays(lambda: sidecar.shown == typed.id)
     write_transcript(machine, "c1", [*records, message("assistant", "More"), *records])
     sidecar.until(lambda: sidecar.shown == "c1")
+
+
+def test_turns_that_are_loaded_together_each_get_their_own_calls(machine, database):
+    composer, sizes = Composer(database), [1, 0, 100, 2]
+    for turn, size in enumerate(sizes):
+        composer.bubble(1, text=f"Prompt {turn}")
+        for call in range(size):
+            composer.tool("run_terminal_cmd", {"command": f"{turn} {call}"})
+    composer.save()
+    works = finish(machine.reader().works([3, 2, 1, 0]))
+    targets = [[call.target for call in work.calls] for work in reversed(works)]
+    assert targets == [[f"{turn} {call}" for call in range(size)] for turn, size in enumerate(sizes)]

@@ -10,6 +10,9 @@ from session_outline.model.errors import ReplacedError
 from session_outline.model.jobs import finish
 from transcript import Transcript
 
+MORE_THAN_A_BATCH = 40
+"""An export loads several turns at a time."""
+
 
 def busy(transcript, word, turns=3, calls=20):
     for turn in range(turns):
@@ -92,7 +95,7 @@ def test_a_snapshot_does_not_grow(machine):
 
 @pytest.mark.parametrize("id", ["s", "with other keys"])
 def test_an_export_to_a_file_starts_over_when_the_transcript_is_replaced(machine, id):
-    transcript = machine.put(busy(Transcript(id="s"), "old"))
+    transcript = machine.put(busy(Transcript(id="s"), "old", turns=MORE_THAN_A_BATCH, calls=2))
     target = machine.folder / "out.md"
     saving = Exporter(opened(machine), "Agent", Options(steps=True)).save(str(target), [], replace=False)
     advance(saving, 4)
@@ -103,7 +106,7 @@ def test_an_export_to_a_file_starts_over_when_the_transcript_is_replaced(machine
 
 
 def test_an_export_that_cannot_start_over_says_what_happened(machine):
-    transcript = machine.put(busy(Transcript(), "old"))
+    transcript = machine.put(busy(Transcript(), "old", turns=MORE_THAN_A_BATCH, calls=2))
     parts = Exporter(opened(machine), "Agent", Options()).parts()
     advance(parts, 4)
     replace(transcript, busy(Transcript(), "replaced", turns=1))

@@ -7,7 +7,8 @@ those leaves a sign that is quick to find, and only the text around a sign is cl
 
 import json
 import unicodedata
-from collections.abc import Callable, Iterator
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from string import ascii_letters, digits
 
@@ -48,6 +49,19 @@ class Word:
     def lines_in(self, data: bytes, end: int) -> Iterator[Span]:
         """The lines before `end` that may have it. They come in no order, and one may come twice."""
         yield from lines_found(data, end, self.plain_finder(data))
+        yield from self._lines_that_spell_it_otherwise(data, end)
+
+    def parts_in(self, data: bytes, ends: Sequence[int]) -> set[int]:
+        """The indexes of the parts that may have it. Each is whole lines, and `ends` says where it ends."""
+        found = {bisect_right(ends, start) for start, _ in self._lines_that_spell_it_otherwise(data, len(data))}
+        find_plain, start = self.plain_finder(data), 0
+        while start < len(data) and (at := find_plain(start, len(data))) >= 0:
+            index = bisect_right(ends, at)
+            found.add(index)
+            start = ends[index]
+        return found
+
+    def _lines_that_spell_it_otherwise(self, data: bytes, end: int) -> Iterator[Span]:
         signs: list[Finder] = [partial(data.find, _ESC), *(partial(find, data, sign) for sign in self._line_signs)]
         if not self._is_ascii:
             signs.append(partial(byte_search.find_decomposed, data))

@@ -45,10 +45,14 @@ class _Page(NamedTuple):
     replies: "array[int]"
     """Where the agent's part of each begins."""
 
-    def before_replies(self) -> "_Page":
-        parts = [self.written[start:end] for start, end in zip([0, *self.ends], self.replies, strict=False)]
-        ends = array("Q", accumulate(map(len, parts)))
-        return _Page(self.first, b"".join(parts), ends, ends)
+    def turns_with(self, word: Word, among: set[int], last: Voice) -> list[int]:
+        places = [place for place in range(len(self.ends)) if self.first + place in among]
+        if len(places) == len(self.ends) and last >= Voice.AGENT:
+            return [self.first + place for place in word.parts_in(self.written, self.ends)]
+        starts, stops = [0, *self.ends], self.replies if last < Voice.AGENT else self.ends
+        parts = [self.written[starts[place] : stops[place]] for place in places]
+        found = word.parts_in(b"".join(parts), list(accumulate(map(len, parts)))) if parts else ()
+        return [self.first + places[index] for index in found]
 
 
 Layout = tuple[tuple[Place, Voice], ...]
@@ -81,12 +85,11 @@ class SessionText(NamedTuple):
             yield Text(written[start:stop].decode(), place, voice)
             start = stop + len(_SEPARATOR)
 
-    def turns_with(self, word: Word, last: Voice = Voice.AGENT) -> Job[set[int]]:
-        """Those that may have it as far as a voice."""
+    def turns_with(self, word: Word, among: set[int], last: Voice = Voice.AGENT) -> Job[set[int]]:
+        """Those of some turns that may have it as far as a voice."""
         found: set[int] = set()
         for page in self.pages:
-            first, written, ends, _ = page.before_replies() if last < Voice.AGENT else page
-            found.update(first + bisect_right(ends, start) for start, _ in word.lines_in(written, len(written)))
+            found.update(page.turns_with(word, among, last))
             yield
         return found
 

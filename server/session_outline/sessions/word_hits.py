@@ -141,7 +141,7 @@ class WordHits:
             if raw is None or not indexes:
                 break
             in_work = yield from raw.turns_with(word, turns, self._known)
-            indexes &= in_work | (yield from text.turns_with(word))
+            indexes &= in_work | (yield from text.turns_with(word, indexes))
             if self._is_one_term:
                 only_said |= indexes - in_work
         return indexes, only_said
@@ -166,7 +166,7 @@ def _with_all(words: Words, text: SessionText, last: Voice) -> Job[set[int]]:
     indexes = set(range(len(text.turns)))
     for word in words:
         if indexes:
-            indexes &= yield from text.turns_with(word, last)
+            indexes = yield from text.turns_with(word, indexes, last)
     return indexes
 
 

@@ -155,7 +155,7 @@ class OpenSession:
     def works(self, keys: list[str], only_edits: bool = False) -> Job[list[Work]]:
         """As `work` for turns that are wanted once. Raises `ReplacedError` if the turns move meanwhile.
 
-        With `only_edits`, it may lack all that is not needed to tell the turn's changes.
+        With `only_edits`, it serves only to tell the turn's changes, on this thread.
         """
         yield from self.read()
         restarts, load = self.restarts, self._reader.editing_works if only_edits else self._reader.works

@@ -73,7 +73,7 @@ class Search:
         """
         ranking = Ranking(self._limit)
         for event in self._events(among, ranking, kept, mapper):
-            if isinstance(event, Found | Recalled):
+            if event and isinstance(event, Found | Recalled):
                 is_admitted = ranking.admit(event.order)
                 self.more |= ranking.is_full
                 yield event if is_admitted else None
@@ -100,7 +100,8 @@ class Search:
         for listing, results in zip(listings, mapper(partial(self._results_in, words), listings), strict=True):
             if not words.can_be_beaten(listing.summary.last_active):
                 break
-            yield from (self._event(listing, result) for result in results)
+            for result in results:
+                yield self._event(listing, result) if result else None
             done += listing.stamp.size + 1
             yield Progress(done, total)
         if self._query.matcher and not self._query.paths and not self._query.only_work:

@@ -88,7 +88,7 @@ class Reader(ABC):
         return works
 
     def editing_works(self, indexes: list[int]) -> Job[list[Work]]:
-        """As `works`, but each need have only the calls that edited files."""
+        """As `works`, but each need have only the calls that edited files, and need be no snapshot."""
         return self.works(indexes)
 
     def checked_work(self, index: int) -> Job[Work]:

@@ -55,7 +55,7 @@ def editing_work(reader: "ClaudeReader", turn: Turn) -> Job[Work | None]:
     """A turn with only its calls of the edit tools. None if it may have made other edits, or needs more lines."""
     if turn.delegates:
         return None
-    turn, pairing, traces = turn.snapshot(), Pairing(), ShellTraces("")
+    pairing, traces = Pairing(), ShellTraces("")
     calls = []
     for batch in reader.lines.between(turn.start, turn.end):
         if traces.are_in(batch.lines):

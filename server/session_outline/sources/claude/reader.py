@@ -128,7 +128,7 @@ class ClaudeReader(LineReader[ClaudeParser, "ClaudeWorkParser"]):
         works = []
         for index in indexes:
             work = yield from editing_work(self, self.outline.turns[index])
-            works.append(work or (yield from self.work(index)).snapshot())
+            works.append(work or (yield from self.work(index)))
         return works
 
     def exchanges(self) -> Job[Exchanges]:

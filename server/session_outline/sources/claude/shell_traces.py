@@ -1,5 +1,6 @@
 """Telling from a turn's bytes whether one of its commands may have changed a file, which the outline does not say."""
 
+from ...model.byte_search import count
 from ...model.jobs import Job
 from ...system.lines import Lines
 from ...system.raw_search import Clue
@@ -22,7 +23,7 @@ class ShellTraces:
             before, call, _ = chunk.partition(_CALL)
             self._has_called = bool(call)
             self._has_stray_result |= _RESULT in before
-        self._unanswered += chunk.count(_CALL) - chunk.count(_RESULT)
+        self._unanswered += count(chunk, _CALL) - count(chunk, _RESULT)
         return self._clue.is_in(chunk)
 
     @property

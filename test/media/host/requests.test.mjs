@@ -50,6 +50,7 @@ test("a subagent's work shows with no polling", { skip: process.platform !== "li
 test("rows added in front do not move what is on screen", async () => {
   for (let turn = 1; turn <= 200; turn++) it.transcript.turn(`Prompt ${turn}.`, "Yes");
   await it.open();
+  await until(() => it.updates.at(-1).head.spending);
   await pause(300);
   await it.page.locator(".scroller").evaluate((element) => (element.scrollTop = 6200));
   const topOf = async () => Math.round((await it.row("Prompt 110.").boundingBox()).y);

@@ -116,7 +116,7 @@ test("a page that is made again has its folds and its place, from a state with n
 test("after a gap in the changes it asks for a snapshot", async () => {
   many(1);
   await it.open();
-  await pause(300);
+  await until(() => it.updates.at(-1).head.spending);
   it.dropNext = true;
   it.transcript.user("Lost");
   await until(() => !it.dropNext);

@@ -74,6 +74,6 @@ def test_nothing_is_sent_while_nothing_happens(machine):
     start_subagent(parent, parent.call_id, "Fix").bash("ls").save()
     machine.agent(parent.id, status="busy")
     sidecar = machine.sidecar()
-    sidecar.until(lambda: len(steps(sidecar)) == 2)
+    sidecar.until(lambda: len(steps(sidecar)) == 2 and "spending" in sidecar.head)
     sent = sidecar.changes
     sidecar.stays(lambda: sidecar.changes == sent, 2.5)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 import time
 
@@ -181,7 +182,7 @@ def test_the_agents_own_setting_decides_and_doctor_says_how_to_keep_them(machine
     age(machine.session(), 5)
     age(machine.session(), 28)
     (machine.claude / "settings.json").write_text(settings)
-    assert machine.run("list").stdout.count("expires") == marked
+    assert len(re.findall("expires in|due for deletion", machine.run("list").stdout)) == marked
     report = machine.run("doctor").stdout
     assert (f"With under a week left: {marked}" in report) == bool(marked)
     assert "cleanupPeriodDays" in report

@@ -121,7 +121,8 @@ class Sidecar:
             self.gaps += params["serial"] not in (0, self._serial + 1)
             self._serial, self.head, self.changes = params["serial"], params["head"], self.changes + 1
             self.rows = updated(self.rows, params)
-            self.last_change = params
+            if params["before"] or params["changed"] or params["after"]:
+                self.last_change = params
         else:
             self.notes.append((method, params))
 

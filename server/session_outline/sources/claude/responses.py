@@ -38,9 +38,9 @@ _TAIL = lazy_pattern(
     rb'(?:"server_tool_use":\{"web_search_requests":0,[^}]*+\},|)'
     rb'"service_tier":"standard"'
     rb'(?:,"cache_creation":\{"ephemeral_1h_input_tokens":([0-9]{1,15}+),[^}]*+\}|)'
-    rb'(?:,"(?!cache)[^"]*+":(?:null|"(?!fast")[^"]*+"|\[[^\]]*+\]))*+\}'
-    rb'(?:,"[^"]*+":(?:null|\{[^}]*+\}))*+\})'
-    rb'(?:,"(?!type")[^"]*+":(?:"[^"]*+"|\w++))*+,"type":"assistant",(?:"uuid":"[^"]*+",|)'
+    rb'(?:,"(?!cache)[^"]*+":(?:null|"(?!fast")[^"]*+"|\[[^\]]*+\]))*\}'
+    rb'(?:,"[^"]*+":(?:null|\{[^}]*+\}))*\})'
+    rb'(?:,"(?!type")[^"]*+":(?:"[^"]*+"|\w++))*,"type":"assistant",(?:"uuid":"[^"]*+",|)'
     rb'"timestamp":("2[^"]*+(?<=Z)")'
 )
 _VALUES = 12

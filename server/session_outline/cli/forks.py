@@ -4,12 +4,9 @@ import heapq
 import os
 import pickle
 import signal
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from typing import BinaryIO, NoReturn, TypeVar
-
-assert sys.platform == "linux"
 
 T = TypeVar("T")
 _BATCHES = 256

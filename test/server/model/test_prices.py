@@ -2,15 +2,20 @@
 
 import random
 import runpy
+import sys
 from datetime import UTC, datetime
 
-import genai_prices
 import pytest
-from genai_prices.data import providers
 
 from project import ROOT
 from session_outline.model.cost import tally_of
 from session_outline.model.usage import Response
+
+if sys.platform == "win32":
+    pytest.importorskip("pydantic_core", exc_type=ImportError, reason="Wine lacks bcryptprimitives.dll")
+
+import genai_prices
+from genai_prices.data import providers
 
 MODELS = [
     model.id

@@ -11,9 +11,9 @@ def test_it_is_what_the_command_prints(machine):
     machine.session("Last year", start=time.time() - 3e7)
     session, sidecar = machine.session("Add tax", start=time.time() - 60), machine.sidecar()
     assert sidecar.ask("brief", session=session.id) == machine.run("export", "--format", "brief").stdout
-    assert (
-        sidecar.ask("brief", since="yesterday") == machine.run("export", "--format=brief", "--since=yesterday").stdout
-    )
+    printed = machine.run("export", "--format=brief", "--since=yesterday").stdout
+    # An editor names a Windows drive in lower case.
+    assert sidecar.ask("brief", since="yesterday") == printed.replace("`C:", "`c:")
 
 
 @pytest.mark.parametrize("params", [{}, {"since": "soon"}])

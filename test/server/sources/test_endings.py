@@ -145,7 +145,7 @@ def test_the_recordings(machine):
     checked = 0
     for recording in sorted((SHARED / "recordings").iterdir()):
         agent = recording.name.partition("-")[0]
-        store = shutil.copytree(recording, machine.folder / recording.name)
+        store = shutil.copytree(recording, machine.folder / recording.name, copy_function=shutil.copyfile)
         for listing in Catalogue(open_sources([agent], {agent: str(store)}), Workspace([]), True).refresh():
             if listing.entry and not listing.entry.path.endswith(".zst"):
                 checked += check(listing.entry, sizes_at_lines(listing.entry.path, 30))

@@ -7,6 +7,7 @@ from contextlib import suppress
 from os.path import commonprefix
 
 from ...model.errors import UnreadableError
+from ...model.paths import comparable
 from ...render.plain import local_time
 from ...sessions.listing import Listing
 from ..snapshot import Runner
@@ -134,7 +135,7 @@ class Period:
             words.append(inline(quoter.line(outline.pull_request, _TITLE)))
         command = resume_command(story, quoter) or f"session {quoter.code(listing.id)}"
         usual_folder = listing.summary.cwd if self._by_project else self._folder
-        is_elsewhere = story.folder and story.folder != usual_folder
+        is_elsewhere = story.folder and comparable(story.folder) != comparable(usual_folder or "")
         words.append(f"{command} in {quoter.code(story.folder or '')}" if is_elsewhere else command)
         return " · ".join(words)
 

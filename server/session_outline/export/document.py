@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import chain
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
@@ -102,10 +103,10 @@ class Document(ABC):
         """Set apart from the answer, and always on show."""
 
     @abstractmethod
-    def fold(self, label: str, inside: list[str]) -> str:
-        """Closed at first, if the format can do that."""
+    def fold(self, label: str, inside: Iterable[str]) -> Iterator[str]:
+        """Closed at first, if the format can do that. In pieces, as joining megabytes holds up other threads."""
 
-    def call(self, call: Call, inside: list[str]) -> str:
+    def call(self, call: Call, inside: Iterable[str]) -> Iterator[str]:
         return self.fold(passages.call_line(call, self.export.outline.cwd, self.renderer), inside)
 
     def write(self) -> Iterator[str]:
@@ -155,7 +156,8 @@ class Document(ABC):
 
     def _compaction(self, compaction: Compaction) -> Iterator[str]:
         if compaction.summary:
-            yield self.fold("The conversation was compacted here, to this summary", [self.markdown(compaction.summary)])
+            summary = self.markdown(compaction.summary)
+            yield from self.fold("The conversation was compacted here, to this summary", [summary])
         else:
             yield self.note("The conversation was compacted here.")
 
@@ -198,17 +200,19 @@ class Document(ABC):
         if options.thinking:
             thinking = [self.markdown(segment.text) for segment in work.turn.segments if segment.kind == "thinking"]
             if thinking:
-                yield self.fold("Thinking", thinking)
+                yield from self.fold("Thinking", thinking)
         if options.steps and (earlier := earlier_steps(work)):
-            yield self.fold(f"Earlier steps ({len(earlier)})", [self._step(step) for step in earlier])
+            yield from self.fold(f"Earlier steps ({len(earlier)})", self._steps(earlier))
         yield from map(self._passage, passages.of_cards(cards_of(work, self.export.outline.cwd), self.renderer))
-        yield from map(self._step, shown_segments(work.turn))
+        yield from self._steps(shown_segments(work.turn))
 
-    def _step(self, step: Segment | Call) -> str:
-        if isinstance(step, Segment):
-            shown = self._passage(passages.of_segment(step))
-            return self.note("Output:") + shown if step.kind == "output" else shown
-        return self.call(step, [*self._input(step), *self._result(step)])
+    def _steps(self, steps: Iterable[Segment | Call]) -> Iterator[str]:
+        for step in steps:
+            if isinstance(step, Segment):
+                shown = self._passage(passages.of_segment(step))
+                yield self.note("Output:") + shown if step.kind == "output" else shown
+            else:
+                yield from self.call(step, chain(self._input(step), self._result(step)))
 
     def _input(self, call: Call) -> Iterator[str]:
         if call.plan:

@@ -39,10 +39,10 @@ class HtmlDocument(Document):
             return ""
         if len(turn.prompt) > MAX_PLAIN:
             return f'<div class="prompt" dir="auto">{self._very_long(turn.prompt)}</div>\n'
-        parts = []
+        parts: list[str] = []
         for html, pasted_lines in self.renderer.prompt(turn):
             if pasted_lines:
-                parts.append(self.fold(f"Pasted text, {pasted_lines} lines", [html]))
+                parts += self.fold(f"Pasted text, {pasted_lines} lines", [html])
             else:
                 parts.append(lowered_in_html(html))
         return f'<div class="prompt" dir="auto">{"".join(parts)}</div>\n'
@@ -69,8 +69,10 @@ class HtmlDocument(Document):
     def card(self, label: str, inside: list[str]) -> str:
         return f'<div class="card">{_label(label)}{"".join(inside)}</div>\n'
 
-    def fold(self, label: str, inside: list[str]) -> str:
-        return f"<details><summary>{escape(label)}</summary>\n{''.join(inside)}</details>\n"
+    def fold(self, label: str, inside: Iterable[str]) -> Iterator[str]:
+        yield f"<details><summary>{escape(label)}</summary>\n"
+        yield from inside
+        yield "</details>\n"
 
     def _very_long(self, text: str) -> str:
         """The view shows only the start of such a text. A document has no other way to the rest."""

@@ -56,21 +56,33 @@ class MarkdownDocument(Document):
         return _paragraph(f"*{_escaped(line)}*" for line in _filled_lines(text))
 
     def card(self, label: str, inside: list[str]) -> str:
+        return "".join(self.fold(label, inside))
+
+    def fold(self, label: str, inside: Iterable[str]) -> Iterator[str]:
         return _quote(f"**{_escaped(label)}**", inside)
 
-    def fold(self, label: str, inside: list[str]) -> str:
-        return self.card(label, inside)
-
-    def call(self, call: Call, inside: list[str]) -> str:
+    def call(self, call: Call, inside: Iterable[str]) -> Iterator[str]:
         words = [f"**{_escaped(self.renderer.line(call.name) or 'Tool')}**"]
         if target := self.renderer.line(target_of(call, self.export.outline.cwd)):
             words.append(code_span(target))
         return _quote(" ".join([*words, f"({OUTCOMES[call.outcome]})"]), inside)
 
 
-def _quote(title: str, inside: list[str]) -> str:
-    quoted = f"{title}\n\n{''.join(inside)}".rstrip("\n")
-    return "".join(f"> {line}\n" if line else ">\n" for line in quoted.split("\n")) + "\n"
+def _quote(title: str, inside: Iterable[str]) -> Iterator[str]:
+    """Each part is whole lines. Blank lines are held back, since those at the end are left out."""
+    yield _quoted(title)
+    blank_lines = 1
+    for part in inside:
+        if text := part.rstrip("\n"):
+            yield ">\n" * blank_lines + _quoted(text)
+            blank_lines = len(part) - len(text) - 1
+        else:
+            blank_lines += len(part)
+    yield "\n"
+
+
+def _quoted(text: str) -> str:
+    return "".join([f"> {line}\n" if line else ">\n" for line in text.split("\n")])
 
 
 def code_span(line: str) -> str:

@@ -235,3 +235,12 @@ def test_a_prompt_that_its_heading_changes_is_printed_as_typed(kind, prompt):
 @pytest.mark.parametrize("target", ["a && b <<EOF", "`a`", "a `` <b> ` c", "a\\", "**a** [b](c)", "`" * 90 + "<b>"])
 def test_a_steps_title_has_its_target_as_it_is(kind, target):
     assert f"Bash {target} (" in words(kind, work_of(Call("Bash", target, {}, 1, "ok")), steps=True)
+
+
+def test_a_long_turn_comes_in_small_pieces_also_inside_a_subagent(kind):
+    calls = [Call("Bash", "make", {}, at, "ok", output="built\n" * 100) for at in range(200)]
+    work = work_of(*calls, Call("Agent", "Build", {}, 200, "ok", subagent=work_of(*calls)))
+    export = Export(Outline([work.turn]), lambda _: work, "Agent", Options(kind, steps=True))
+    pieces = list((HtmlDocument if kind == "html" else MarkdownDocument)(export).write())
+    assert "".join(pieces).count("built") == 40_000
+    assert max(map(len, pieces)) < 10_000

@@ -148,7 +148,7 @@ def _classes_for(word: str, beyond_ascii: bytes) -> bytes:
     An underscore is a mark only beside another, and a parenthesis only after a link's label. Both count as "a".
     """
     letters = word.encode()
-    return _table(
+    return table_of(
         (b"b", f"#{ascii_letters}".encode()),
         (b"a", b"_(" + letters + letters.upper() + beyond_ascii),
         (b"*", _MARKS),
@@ -165,7 +165,7 @@ def _unescaped(line: bytes) -> bytes:
     return text.encode(errors="replace")
 
 
-def _table(*classes: tuple[bytes, bytes], rest: bytes) -> bytes:
+def table_of(*classes: tuple[bytes, bytes], rest: bytes) -> bytes:
     """For `translate`: each class is the byte that stands for it, and its members. A later one wins."""
     table = bytearray(rest * 256)
     for name, members in classes:
@@ -174,4 +174,5 @@ def _table(*classes: tuple[bytes, bytes], rest: bytes) -> bytes:
     return bytes(table)
 
 
-_SPACED = _table(*((byte.lower().encode(), byte.encode()) for byte in ascii_letters + digits), rest=b" ")
+LOWER_CASE = tuple((byte.lower().encode(), byte.encode()) for byte in ascii_letters + digits)
+_SPACED = table_of(*LOWER_CASE, rest=b" ")

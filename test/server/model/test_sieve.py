@@ -23,13 +23,15 @@ def lines_with(word, data):
 @given(st.randoms(use_true_random=True), st.sampled_from(WORDS), st.sampled_from(Strictness))
 def test_no_word_that_is_on_screen_is_lost(random, word, strictness):
     other = random.choice(WORDS)
-    text = disguised(word, random) + random.choice([" ", "\n", "\t  ", "_", ".", " - "]) + disguised(other, random)
+    gap = random.choice([" ", "\n", "\t  ", "_", ".", " - ", " — ", "’", " “", ' "', "\\", "…", "\xa0"])
+    text = disguised(word, random) + gap + disguised(other, random)
     nested = json.dumps({"text": text}, ensure_ascii=random.random() < 0.5)
     forms = text.encode(), spelled_out(text, random), spelled_out(nested, random)
     for on_screen in (answer_on_screen(text), prompt_on_screen(text), without_escapes(text)):
         folded = fold(on_screen)
         start = random.randrange(len(folded))
-        for query in (word, f"{word} {other}", f'"{word} {other}"', folded[start : start + random.randint(1, 20)]):
+        stretch = folded[start : start + random.randint(1, 20)]
+        for query in (word, f"{word} {other}", f'"{word} {other}"', word + gap + other, stretch):
             matcher = Matcher(query)
             if not matcher:
                 continue
@@ -68,6 +70,12 @@ def test_the_start_of_a_longer_word_is_not_a_whole_one():
 def test_the_words_of_a_name_or_a_phrase_must_follow_each_other():
     data = b"user by id\nid of the user, too\nUSER_ID\nuser\\n  id\nuser **i**d\n"
     assert lines_with(words_of(Matcher("user_id"))[0], data) == [b"USER_ID\n", b"user **i**d\n", b"user\\n  id\n"]
+
+
+def test_a_dash_is_a_gap_like_any_other():
+    data = "user — by id\nuser — id\nuser “id”\nuser—\n".encode()
+    found = lines_with(words_of(Matcher("user_id"))[0], data + b"other\n")
+    assert [line.decode() for line in found] == ["user — id\n", "user “id”\n"]
 
 
 def test_every_character_that_folds_to_a_plain_letter_is_known():

@@ -2,6 +2,15 @@ import { randomUUID } from "node:crypto";
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
+let lastWrite = { path: "", time: 0 };
+
+/** Two sessions never share a millisecond, so the one that was written later is the latest on any machine. */
+function timestampFor(path) {
+  while (path !== lastWrite.path && Date.now() === lastWrite.time);
+  lastWrite = { path, time: Date.now() };
+  return new Date(lastWrite.time).toISOString();
+}
+
 /** Writes a Claude Code session, a line at a time. */
 export class Transcript {
   constructor(store, cwd, id = randomUUID()) {
@@ -24,7 +33,7 @@ export class Transcript {
 
   node(body) {
     const [parentUuid, uuid] = [this.last, (this.last = randomUUID())];
-    const tail = { uuid, timestamp: new Date().toISOString(), cwd: this.cwd, sessionId: this.id, gitBranch: "main" };
+    const tail = { uuid, timestamp: timestampFor(this.path), cwd: this.cwd, sessionId: this.id, gitBranch: "main" };
     return this.raw({ parentUuid, isSidechain: false, ...body, ...tail, ...this.extra });
   }
 

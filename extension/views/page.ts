@@ -115,7 +115,9 @@ export class Page implements vscode.Disposable {
       case "pin":
         return sidecar.pin(message.session);
       case "reading":
-        ({ reading: this.reading, query: this.query } = message);
+        this.query = message.query;
+        if (message.reading === this.reading) return;
+        this.reading = message.reading;
         return this.tellReading();
       case "command":
         if (!PAGE_COMMANDS.includes(message.name)) return;

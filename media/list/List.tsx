@@ -71,6 +71,7 @@ export function List(props: Props): JSX.Element {
     rowHeight: props.rowHeight,
     startAtEnd: following,
     room,
+    filter,
   });
   const numberWidth = useNumberWidth(props.expectedRows);
 

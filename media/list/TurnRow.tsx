@@ -1,5 +1,6 @@
 // A turn in the list: what was asked, and what came of it.
 import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
 import type { RowContext } from "../../extension/shared/messages";
 import type { Activity, Row, RowDetails, RowMarks, SessionInfo } from "../../extension/shared/protocol";
 import { clock, counted, dateAndClock } from "../../extension/shared/words";
@@ -35,7 +36,14 @@ const ENDINGS = {
 /** Rows that only fly past do not ask for their details. */
 const SCROLL_PAUSE_MS = 250;
 
+/** The list is drawn several times for one keystroke or append, and most of its rows have not changed. */
 export function TurnRow(props: Props): JSX.Element {
+  const { highlight, ...others } = props;
+  const { query, match, place, call } = highlight;
+  return useMemo(() => <DrawnRow {...props} />, [...Object.values<unknown>(others), query, match, place, call]);
+}
+
+function DrawnRow(props: Props): JSX.Element {
   const { session, item, open, compact, highlight, marks, status, activity } = props;
   const { row } = item;
   const name = { key: row.key, number: props.number };

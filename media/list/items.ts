@@ -8,6 +8,8 @@ export type Item = { key: string; day?: number; compactionsAfter?: number } & (
 );
 export type TurnItem = Item & { kind: "turn" };
 
+const ZERO = "0".charCodeAt(0);
+
 export function turnKey(row: Row): string {
   return `turn ${row.key}`;
 }
@@ -39,20 +41,23 @@ export function matchingRows(
   const matching: number[] = [];
   const counts: number[] = [];
   if (start < 0) return { matching, counts };
-  written.split(",").forEach((count, index) => {
-    if (!count) return;
-    matching.push(start + index);
-    counts.push(Number(count));
-  });
+  // Splitting it would make thousands of strings at each keystroke.
+  for (let at = 0, index = start; at < written.length; at++, index++) {
+    let count = 0;
+    for (; at < written.length && written[at] !== ","; at++) count = 10 * count + written.charCodeAt(at) - ZERO;
+    if (!count) continue;
+    matching.push(index);
+    counts.push(count);
+  }
   return { matching, counts };
 }
 
 /** Thousands of items are listed anew at each keystroke. Made once, their keys are also hashed only once. */
-const plainItems = new WeakMap<Row, TurnItem>();
+const plainItems: TurnItem[] = [];
 
 function plainItem(row: Row, index: number): TurnItem {
-  let item = plainItems.get(row);
-  if (item?.index !== index) plainItems.set(row, (item = { kind: "turn", key: turnKey(row), index, row }));
+  let item = plainItems[index];
+  if (item?.row !== row) plainItems[index] = item = { kind: "turn", key: turnKey(row), index, row };
   return item;
 }
 
@@ -74,7 +79,8 @@ export function itemsOf(
   const addTurn = (index: number, group?: string) => {
     const row = rows[index];
     if (!row) return;
-    const [item, day] = [plainItem(row, index), newDay(row.time)];
+    const item = plainItem(row, index);
+    const day = newDay(row.time);
     items.push(group === undefined && day === undefined ? item : { ...item, group, day });
   };
   if (only) {

@@ -8,7 +8,7 @@ import {
   type VirtualizerOptions,
 } from "@tanstack/virtual-core";
 import type { RefObject } from "preact";
-import { useCallback, useLayoutEffect, useState } from "preact/hooks";
+import { useCallback, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Item } from "./items";
 
 export type Virtual = Virtualizer<HTMLElement, HTMLElement>;
@@ -22,13 +22,14 @@ interface Layout {
   startAtEnd: boolean;
   /** Room above the first item, for those that have not come yet. */
   room: number;
+  filter?: string;
 }
 
 export function useVirtual(
   scroller: RefObject<HTMLElement | null>,
   items: Item[],
   isOpen: (item: Item) => boolean,
-  { kept, rowHeight, startAtEnd, room }: Layout,
+  { kept, rowHeight, startAtEnd, room, filter }: Layout,
 ): Virtual {
   const [, redraw] = useState(0);
   const options: VirtualizerOptions<HTMLElement, HTMLElement> = {
@@ -57,6 +58,10 @@ export function useVirtual(
   const firstOfNewest = !room && virtual.options.paddingStart ? virtual.measurementsCache[0] : undefined;
   virtual.setOptions(options);
   if (firstOfNewest) keepInRange(virtual, items, firstOfNewest);
+  // A new filter takes the list to its start. The items at the old place need not be drawn first.
+  const lastFilter = useRef(filter);
+  if (filter && filter !== lastFilter.current) virtual.scrollOffset = 0;
+  lastFilter.current = filter;
   useLayoutEffect(() => virtual._didMount(), []);
   useLayoutEffect(() => virtual._willUpdate());
   useLayoutEffect(() => {

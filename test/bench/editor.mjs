@@ -8,6 +8,10 @@ import { pause, scratchMachine, until } from "../support/machine.mjs";
 import { Transcript } from "../support/transcript.mjs";
 
 const [{ short, large, huge, several }, rounds] = process.argv.slice(2).map((word) => JSON.parse(word));
+const FILTERS = [
+  ...["rounding invoice", "checkout parse", "decimal cache", "customer order", "request handler"],
+  ...["module import", "server error", "update price", "function value", "index query"],
+];
 const rank = (values, share) =>
   values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))];
 const row = (work, result, target) => console.log(`| ${work} | ${result} | ${target} |`);
@@ -128,7 +132,7 @@ try {
 
   const keys = [];
   const input = editor.view.getByLabel("Filter prompts and answers");
-  for (const word of ["rounding invoice", "checkout parse", "decimal cache"].slice(0, rounds)) {
+  for (const word of FILTERS.slice(0, 2 * rounds)) {
     await input.fill("");
     await pause(300);
     for (const key of word) {
@@ -147,7 +151,11 @@ try {
       await pause(150);
     }
   }
-  row("Filtering them: a keystroke painted", `median ${ms(rank(keys, 0.5))}, p95 ${ms(rank(keys, 0.95))}`, "50 ms");
+  row(
+    `Filtering them: ${keys.length} keystrokes, each until it is painted`,
+    `median ${ms(rank(keys, 0.5))}, p95 ${ms(rank(keys, 0.95))}`,
+    "50 ms",
+  );
 } finally {
   agent.stop();
   await editor.stop();

@@ -1,7 +1,8 @@
 """`bytes.find` and its kin, many times faster where StringZilla is at hand."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import repeat
 from typing import Protocol
 
 
@@ -28,6 +29,14 @@ def uncased_finder(data: bytes, needle: bytes) -> Callable[[int, int], int]:
     if _find_uncased:
         return partial(_find_uncased, data, needle)
     return partial(data.lower().find, needle.lower())
+
+
+def count_in_each(needle: bytes, texts: list[bytes]) -> Iterator[int]:
+    if len(needle) > 1 or _find_uncased is None:
+        return map(count, texts, repeat(needle))
+    # One letter is in so many places that it is quicker to make a 1 of each, and add them up.
+    ones = bytes(byte in needle for byte in range(256))
+    return map(stringzilla.bytesum, map(stringzilla.translate, texts, repeat(ones)))
 
 
 def knows_unicode() -> bool:

@@ -1,9 +1,8 @@
 """Matching within one session, as the user types."""
 
-from itertools import repeat
 from typing import NamedTuple
 
-from ..model.byte_search import count
+from ..model.byte_search import count_in_each
 from ..model.jobs import Job
 from ..model.matcher import SEPARATOR, Matcher, fold
 from ..model.session import ChangeCursor, Outline
@@ -81,6 +80,6 @@ class TurnFilter:
 def _count(term: bytes, texts: list[bytes]) -> Job[list[int]]:
     counts: list[int] = []
     for start in range(0, len(texts), _TURNS_IN_A_SLICE):
-        counts += map(count, texts[start : start + _TURNS_IN_A_SLICE], repeat(term))
+        counts += count_in_each(term, texts[start : start + _TURNS_IN_A_SLICE])
         yield
     return counts

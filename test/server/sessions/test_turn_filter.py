@@ -26,3 +26,9 @@ def test_a_query_that_is_dropped_while_it_folds_does_no_harm():
     next(first)
     first.close()
     assert finish(second).counts == [1, 1, 1]
+
+
+def test_one_letter_is_counted_like_any_word():
+    letter, absent = queries("A", "z")
+    assert finish(letter).counts == [2, 1, 2]
+    assert finish(absent).counts == [0, 0, 0]

@@ -26,6 +26,7 @@ MAX_KEPT = 192 << 20
 _OVERHEAD = 200
 """Bytes for each turn and each side file."""
 _PAGE = 256 << 10
+_SMALL = 32 << 10
 _FIRST = attrgetter("first")
 
 
@@ -170,6 +171,10 @@ class SearchTexts:
         else:
             self._is_full = True
         return text
+
+    def wants_at_once(self, listing: Listing) -> bool:
+        """Reading a small session takes little longer than ruling it out. Not every store gives sizes."""
+        return 0 < listing.stamp.size < _SMALL and not self._is_full
 
     def pass_over(self, listing: Listing) -> None:
         """A search had no need to read it, and the next would be quicker if it were kept."""

@@ -45,7 +45,8 @@ class WordHits:
         kept = self._kept
         text = (yield from kept.known(listing)) if kept else None
         if text is None:
-            if not (yield from self._may_match(listing, (yield from self._raw_text(listing)), words)):
+            raw = None if kept and kept.wants_at_once(listing) else (yield from self._raw_text(listing))
+            if not (yield from self._may_match(listing, raw, words)):
                 if kept:
                     kept.pass_over(listing)
                 return

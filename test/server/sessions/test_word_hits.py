@@ -204,10 +204,18 @@ def test_a_search_ends_once_no_older_turn_can_be_among_the_best(machine, parsed)
 
 @pytest.mark.parametrize(("room", "read_again"), [(10_000, 0), (0, 1)])
 def test_text_that_was_passed_over_is_kept_for_later_if_there_is_room(machine, parsed, room, read_again):
-    machine.session("apple")
+    machine.put(Transcript().user("apple").bash("ls", "a long list\n" * 5000))
     kept, among = SearchTexts(lambda: None, room), sources()
     search(Query(Matcher("pear")), kept=kept, among=among)
+    assert parsed[0] == set()
     finish(kept.catch_up())
     parsed[0].clear()
     assert len(search(Query(Matcher("apple")), kept=kept, among=among)) == 1
     assert len(parsed[0]) == read_again
+
+
+def test_a_small_session_is_kept_by_the_first_search(machine):
+    machine.session("apple")
+    kept = SearchTexts(lambda: pytest.fail("it was passed over"))
+    assert search(Query(Matcher("pear")), kept=kept) == []
+    assert kept.size > 0

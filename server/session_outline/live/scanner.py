@@ -26,9 +26,9 @@ _COOLDOWN = 0.05
 _STATUS_COOLDOWN = 0.02
 _HEAD_START = 0.06
 """The most by which a costly scan waits, so that a change of status is shown first."""
-_IDLE_SHARE = 0.0015
+_IDLE_SHARE = 0.0008
 """The share of a core that full scans may take while nothing is known to have changed."""
-_LONGEST_WAIT = 30.0
+_LONGEST_WAIT = 60.0
 _RECENT_ENTRIES = 64
 _FIRST_FOLDERS = 3
 """How many of a source's own folders come before those of subagents, when there are too many to watch."""

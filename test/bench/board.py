@@ -54,8 +54,9 @@ def board(bench):
 
 
 def at_rest(bench, sidecar, state):
+    """Long enough for a full scan, which comes about once a minute."""
     time.sleep(2)
-    before, seconds = processor_time(sidecar), 4 * bench.rounds
+    before, seconds = processor_time(sidecar), 2 if bench.tiny else 120
     time.sleep(seconds)
     row(
         f"At rest, with the Sessions view {state}",

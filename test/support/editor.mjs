@@ -161,7 +161,7 @@ export class Editor {
   /** Returns once its shell takes input. */
   async openTerminal(command = "Terminal: Create New Terminal") {
     await this.command(command);
-    await until(() => this.page.locator(".terminal.xterm.focus", { hasText: /^\s*[#$]\s*$/ }).count());
+    await until(() => this.page.locator(".terminal.xterm.focus .xterm-rows", { hasText: /^\s*[#$]\s*$/ }).count());
   }
 
   clearNotifications() {

@@ -184,7 +184,12 @@ export class Editor {
       // An open palette never gains the commands of an extension that loads after it.
       if (await input.isVisible()) await this.page.keyboard.press("Escape");
       await this.page.keyboard.press("F1");
-      await input.fill(`>${title}`, { timeout: 2000 });
+      await input.waitFor({ timeout: 2000 });
+      // A webview takes the keyboard some time after the command that shows it, and would get what is typed here.
+      await input.evaluate((box, text) => {
+        box.value = text;
+        box.dispatchEvent(new window.Event("input"));
+      }, `>${title}`);
       await this.picks.filter({ hasText: title }).first().click({ timeout: 2000 });
       return true;
     });

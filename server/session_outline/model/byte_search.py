@@ -32,7 +32,7 @@ def uncased_finder(data: bytes, needle: bytes) -> Callable[[int, int], int]:
 
 
 def count_in_each(needle: bytes, texts: list[bytes]) -> Iterator[int]:
-    if len(needle) > 1 or _find_uncased is None:
+    if len(needle) > 1 or not knows_unicode():
         return map(count, texts, repeat(needle))
     # One letter is in so many places that it is quicker to make a 1 of each, and add them up.
     ones = bytes(byte in needle for byte in range(256))

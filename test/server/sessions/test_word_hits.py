@@ -150,6 +150,7 @@ def test_a_limit_keeps_the_best(machine, unfiltered, kind, seed):
         expected = unfiltered(query)
         for limit in (1, 4):
             assert search(query, limit, kept, among) == expected[:limit]
+            assert search(query, limit, None, among) == expected[:limit]
 
 
 @pytest.mark.parametrize("store", sorted(SHARED.glob("recordings/*/expected.json")), ids=lambda path: path.parent.name)
